@@ -1,0 +1,1 @@
+"""Weighted column-level lineage from data warehouse code, stored in PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Names in the model to catalog objects and locals, ending in mappings."""

@@ -1,0 +1,1 @@
+"""The PostgreSQL database that holds the lineage: finding, starting and upgrading it."""
