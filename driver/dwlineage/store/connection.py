@@ -1,0 +1,92 @@
+"""Connecting to the store, with messages that never show a password."""
+
+import os
+import re
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from dwlineage.errors import LineageError
+from dwlineage.store import server
+from dwlineage.store.programs import OLDEST_MAJOR
+from dwlineage.store.upgrade import is_current, upgrade
+
+_CONNECT_TIMEOUT = 10  # seconds
+
+_URL = re.compile(r"\s*[\w+]+://")
+_QUERY_START = re.compile(r"\?(?=[a-z_]+=)")
+# Up to the last @, because people leave an @ or a / in a password unescaped.
+_URL_PASSWORD = re.compile(r"(://[^:/\[]*):(.*)@", re.DOTALL)
+_KEYWORD_PASSWORD = re.compile(
+    r"\s*\b(?:ssl)?password\s*=\s*(?:'(?:\\.|[^'\\])*'?|(?:\\.|\S)*)", re.IGNORECASE
+)
+
+
+def store_url(dsn: str | None) -> str:
+    """The dsn, else DWLINEAGE_DSN, else the private server, which is started if need be."""
+    return dsn or os.environ.get("DWLINEAGE_DSN") or server.start()
+
+
+def connect(dsn: str | None) -> psycopg.Connection:
+    """An autocommit connection to the store, whose schema is brought up to date first."""
+    url = store_url(dsn)
+    connection = open_database(url)
+    try:
+        major = connection.info.server_version // 10_000
+        if major < OLDEST_MAJOR:
+            raise LineageError(
+                f"{without_password(url)} is PostgreSQL {major};"
+                f" the store needs {OLDEST_MAJOR} or later"
+            )
+        if not is_current(connection):
+            upgrade(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def open_database(dsn: str) -> psycopg.Connection:
+    """An autocommit connection to any PostgreSQL database, which is left as it is."""
+    timeout = _parameters(dsn).get("connect_timeout") or os.environ.get("PGCONNECT_TIMEOUT")
+    try:
+        return psycopg.connect(
+            dsn,
+            autocommit=True,
+            client_encoding="UTF8",
+            connect_timeout=timeout or _CONNECT_TIMEOUT,
+            fallback_application_name="dwlineage",
+        )
+    except (psycopg.Error, UnicodeError) as error:
+        reason = " ".join(str(error).partition("\n")[0].split())
+        reason = re.sub(r"^connection (failed|is bad): (connection to .*? failed: )?", "", reason)
+        raise LineageError(f"cannot connect to {without_password(dsn)}: {reason}") from None
+
+
+def without_password(dsn: str) -> str:
+    """The same URL or keyword string with its passwords left out, fit to print and to store."""
+    if not _URL.match(dsn):
+        return _KEYWORD_PASSWORD.sub("", dsn).strip()
+    address, *query = _QUERY_START.split(dsn, maxsplit=1)
+    address = _URL_PASSWORD.sub(r"\1@", address, count=1)
+    kept = [
+        parameter
+        for parameter in "".join(query).split("&")
+        if "=" in parameter and not _KEYWORD_PASSWORD.match(parameter)
+    ]
+    return f"{address}?{'&'.join(kept)}" if kept else address
+
+
+def _parameters(dsn: str) -> dict[str, str]:
+    # libpq's own complaints quote the string, or what it mistook for a host or a port.
+    malformed = LineageError(
+        "the connection string is malformed; write postgresql://USER@HOST:PORT/DATABASE,"
+        " with any @, / or % in a name or password percent-encoded"
+    )
+    password = _URL_PASSWORD.search(_QUERY_START.split(dsn)[0]) if _URL.match(dsn) else None
+    if password and re.search("[@/]", password[1][3:] + password[2]):
+        raise malformed
+    try:
+        return {name: str(value) for name, value in conninfo_to_dict(dsn).items()}
+    except (psycopg.Error, UnicodeError):
+        raise malformed from None
