@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -12,9 +13,12 @@ from dwlineage.store.programs import OLDEST_MAJOR
 from dwlineage.store.upgrade import is_current, upgrade
 
 _CONNECT_TIMEOUT = 10  # seconds
+_RECOVERY_TIMEOUT = 60
 
-_URL = re.compile(r"\s*[\w+]+://")
-_QUERY_START = re.compile(r"\?(?=[a-z_]+=)")
+_PREAMBLE = re.compile(r"^connection (failed|is bad): (connection to .*? failed: )?")
+_RECOVERING = re.compile("database system is (starting up|in recovery mode|not yet accepting)")
+# As in libpq, a ? in the user's name or password starts no query.
+_URL = re.compile(r"(\s*[\w+:]+://(?:[^@/]*@)?.*?)(?:\?([a-z_]+=.*))?", re.DOTALL)
 # Up to the last @, because people leave an @ or a / in a password unescaped.
 _URL_PASSWORD = re.compile(r"(://[^:/\[]*):(.*)@", re.DOTALL)
 _KEYWORD_PASSWORD = re.compile(
@@ -49,29 +53,32 @@ def connect(dsn: str | None) -> psycopg.Connection:
 def open_database(dsn: str) -> psycopg.Connection:
     """An autocommit connection to any PostgreSQL database, which is left as it is."""
     timeout = _parameters(dsn).get("connect_timeout") or os.environ.get("PGCONNECT_TIMEOUT")
-    try:
-        return psycopg.connect(
-            dsn,
-            autocommit=True,
-            client_encoding="UTF8",
-            connect_timeout=timeout or _CONNECT_TIMEOUT,
-            fallback_application_name="dwlineage",
-        )
-    except (psycopg.Error, UnicodeError) as error:
-        reason = " ".join(str(error).partition("\n")[0].split())
-        reason = re.sub(r"^connection (failed|is bad): (connection to .*? failed: )?", "", reason)
-        raise LineageError(f"cannot connect to {without_password(dsn)}: {reason}") from None
+    deadline = time.monotonic() + _RECOVERY_TIMEOUT
+    while True:
+        try:
+            return psycopg.connect(
+                dsn,
+                autocommit=True,
+                client_encoding="UTF8",
+                connect_timeout=timeout or _CONNECT_TIMEOUT,
+                fallback_application_name="dwlineage",
+            )
+        except (psycopg.Error, UnicodeError) as error:
+            reason = _PREAMBLE.sub("", " ".join(str(error).partition("\n")[0].split()))
+        if not _RECOVERING.search(reason) or time.monotonic() > deadline:
+            raise LineageError(f"cannot connect to {without_password(dsn)}: {reason}")
+        time.sleep(0.1)
 
 
 def without_password(dsn: str) -> str:
     """The same URL or keyword string with its passwords left out, fit to print and to store."""
-    if not _URL.match(dsn):
+    url = _URL.fullmatch(dsn)
+    if not url:
         return _KEYWORD_PASSWORD.sub("", dsn).strip()
-    address, *query = _QUERY_START.split(dsn, maxsplit=1)
-    address = _URL_PASSWORD.sub(r"\1@", address, count=1)
+    address = _URL_PASSWORD.sub(r"\1@", url[1], count=1)
     kept = [
         parameter
-        for parameter in "".join(query).split("&")
+        for parameter in (url[2] or "").split("&")
         if "=" in parameter and not _KEYWORD_PASSWORD.match(parameter)
     ]
     return f"{address}?{'&'.join(kept)}" if kept else address
@@ -83,7 +90,8 @@ def _parameters(dsn: str) -> dict[str, str]:
         "the connection string is malformed; write postgresql://USER@HOST:PORT/DATABASE,"
         " with any @, / or % in a name or password percent-encoded"
     )
-    password = _URL_PASSWORD.search(_QUERY_START.split(dsn)[0]) if _URL.match(dsn) else None
+    url = _URL.fullmatch(dsn)
+    password = _URL_PASSWORD.search(url[1]) if url else None
     if password and re.search("[@/]", password[1][3:] + password[2]):
         raise malformed
     try:
