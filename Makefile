@@ -1,0 +1,70 @@
+# make load [DUMP=path] [DIALECT=name] [SCHEMA=name,...] [SOURCE=name]
+
+BIN := .venv/bin
+MAKEFLAGS += --no-print-directory
+.SILENT:
+.PHONY: help load refresh psql test lint bench docs postgres store
+
+ifneq ($(origin DUMP),undefined)
+ifeq ($(value DUMP),)
+# A script's unset variable must not replace the user's warehouse with the example.
+$(error DUMP is empty; give a path, or leave DUMP out to load the example)
+endif
+endif
+
+# These reach the shell through the environment, unexpanded, so that any path stays text.
+override DUMP := $(value DUMP)
+override DIALECT := $(value DIALECT)
+override SCHEMA := $(value SCHEMA)
+override SOURCE := $(value SOURCE)
+export DUMP DIALECT SCHEMA SOURCE
+MAKEOVERRIDES :=
+
+help:
+	echo 'make load      set up, then load the example, or DUMP=path [DIALECT=] [SCHEMA=] [SOURCE=]'
+	echo 'make refresh   load every source again, or only SOURCE=name'
+	echo 'make psql      open a prompt on the store'
+	echo 'make test      run the tests'
+	echo 'make lint      check style and types'
+	echo 'make bench     run the benchmark'
+	echo 'make docs      regenerate the reference pages'
+
+load: store
+	path="$${DUMP:-examples/shop}"; \
+	case "$$path" in "~" | "~/"*) path="$$HOME$${path#?}" ;; esac; \
+	$(BIN)/dwlineage load --source "$${SOURCE:-main}" \
+		$${DIALECT:+--dialect "$$DIALECT"} $${SCHEMA:+--schema "$$SCHEMA"} -- "$$path"
+
+refresh: store
+	$(BIN)/dwlineage refresh $${SOURCE:+-- "$$SOURCE"}
+
+psql: store
+	url="$$($(BIN)/dwlineage db url)" && psql="$$(.ci/setup psql)" && exec "$$psql" "$$url"
+
+test: .venv/.dev postgres
+	$(BIN)/pytest -q
+
+lint: .venv/.dev
+	$(BIN)/ruff check --quiet .
+	$(BIN)/ruff format --check --quiet .
+	$(BIN)/mypy --no-error-summary
+
+bench: .venv/.bench postgres
+	$(BIN)/python benchmarks/run.py
+
+docs: postgres
+	$(BIN)/python docs/generate.py
+
+store: .venv/.installed
+	[ -n "$$DWLINEAGE_DSN" ] || .ci/setup postgres
+
+postgres: .venv/.installed
+	.ci/setup postgres
+
+.venv/.installed: pyproject.toml
+	.ci/setup python
+	touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: .venv/.installed
+	.ci/setup python $*
+	touch $@
