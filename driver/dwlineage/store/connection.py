@@ -13,10 +13,16 @@ from dwlineage.store.programs import OLDEST_MAJOR
 from dwlineage.store.upgrade import is_current, upgrade
 
 _CONNECT_TIMEOUT = 10  # seconds
-_RECOVERY_TIMEOUT = 60
+# Seconds to keep trying. A server that recovers from a crash first hangs up, then says so.
+_PASSING_FAULTS = {
+    "closed the connection unexpectedly": 2,
+    "could not send startup packet": 2,
+    "database system is in recovery mode": 60,
+    "database system is not yet accepting connections": 60,
+    "database system is starting up": 60,
+}
 
 _PREAMBLE = re.compile(r"^connection (failed|is bad): (connection to .*? failed: )?")
-_RECOVERING = re.compile("database system is (starting up|in recovery mode|not yet accepting)")
 # As in libpq, a ? in the user's name or password starts no query.
 _URL = re.compile(r"(\s*[\w+:]+://(?:[^@/]*@)?.*?)(?:\?([a-z_]+=.*))?", re.DOTALL)
 # Up to the last @, because people leave an @ or a / in a password unescaped.
@@ -53,7 +59,7 @@ def connect(dsn: str | None) -> psycopg.Connection:
 def open_database(dsn: str) -> psycopg.Connection:
     """An autocommit connection to any PostgreSQL database, which is left as it is."""
     timeout = _parameters(dsn).get("connect_timeout") or os.environ.get("PGCONNECT_TIMEOUT")
-    deadline = time.monotonic() + _RECOVERY_TIMEOUT
+    began = time.monotonic()
     while True:
         try:
             return psycopg.connect(
@@ -65,7 +71,8 @@ def open_database(dsn: str) -> psycopg.Connection:
             )
         except (psycopg.Error, UnicodeError) as error:
             reason = _PREAMBLE.sub("", " ".join(str(error).partition("\n")[0].split()))
-        if not _RECOVERING.search(reason) or time.monotonic() > deadline:
+        waited = time.monotonic() - began
+        if not any(fault in reason and waited < limit for fault, limit in _PASSING_FAULTS.items()):
             raise LineageError(f"cannot connect to {without_password(dsn)}: {reason}")
         time.sleep(0.1)
 

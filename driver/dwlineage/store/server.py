@@ -24,6 +24,7 @@ from dwlineage.store.programs import find_program
 __all__ = ["find_program", "home", "start", "stop"]
 
 _PATIENCE = 600  # seconds; recovery may have gigabytes of log to replay
+_CLEAN_STOP = 20
 _LARGEST_LOG = 10_000_000
 
 
@@ -55,8 +56,7 @@ def stop() -> bool:
             _settle(data)
             running = _is_ready(data)
             if running:
-                os.kill(int(_pid_file(data)[0]), signal.SIGINT)
-                _wait(data, "stop", lambda: not _has_processes(data))
+                _shut_down(data)
             remove_link(data)
             return running
 
@@ -102,20 +102,32 @@ def _launch(data: Path) -> None:
         raise LineageError(f"the private server did not start: {reason}; see {log_path}")
 
 
+def _shut_down(data: Path) -> None:
+    postmaster = int(_pid_file(data)[0])
+    # A clean shutdown asked for during crash recovery can hang. An abrupt one loses nothing.
+    for request, seconds in ((signal.SIGINT, _CLEAN_STOP), (signal.SIGQUIT, _PATIENCE)):
+        with suppress(ProcessLookupError):
+            os.kill(postmaster, request)
+        if _within(seconds, lambda: not _has_processes(data)):
+            return
+    raise LineageError(f"the private server did not stop; see {_log_path(data)}")
+
+
 def _settle(data: Path) -> None:
     """Wait out a start, a recovery, a shutdown, or the last processes of a killed server."""
-    if data.exists():
-        _wait(data, "start or stop", lambda: not _has_processes(data) or _is_ready(data))
+    if data.exists() and not _within(
+        _PATIENCE, lambda: not _has_processes(data) or _is_ready(data)
+    ):
+        raise LineageError(f"the private server is neither ready nor gone; see {_log_path(data)}")
 
 
-def _wait(data: Path, action: str, done: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + _PATIENCE
+def _within(seconds: float, done: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + seconds
     while not done():
         if time.monotonic() > deadline:
-            raise LineageError(
-                f"the private server did not {action} in {_PATIENCE} s; see {_log_path(data)}"
-            )
+            return False
         time.sleep(0.01)
+    return True
 
 
 def _is_ready(data: Path) -> bool:
