@@ -134,6 +134,8 @@ def test_an_unknown_program_counts_when_it_is_given_plain_sql() -> None:
         ("psql -v t=a <<E\nselect :'t', x::t from :t\nE", ["select 'a', x::t from a"]),
         ("sqlcmd -d dw -v t=a u=b -Q 'x $(t) $(u)'", ["USE dw", "x a b"]),
         ("for d in a b; do hive --database $d -e x; done", ["USE a", "x", "USE b", "x"]),
+        ("echo 'delete from a;' > q.sql", ["delete from a;"]),
+        ('while getopts t: o; do t=$OPTARG; done; psql -c "x $t"', ["x ${t}"]),
         ("mysql -u root -px shop -e x", ["USE shop", "x"]),
     ],
 )

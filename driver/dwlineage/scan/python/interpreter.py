@@ -11,6 +11,7 @@ from dwlineage.scan.python import operators
 from dwlineage.scan.python.calls import Foreign
 from dwlineage.scan.python.drivers import Drivers
 from dwlineage.scan.python.expressions import Evaluator, decorators
+from dwlineage.scan.python.frames import Frame
 from dwlineage.scan.python.source import parse
 from dwlineage.scan.python.storage import Storage
 from dwlineage.scan.python.values import Call, Class, Function, Instance, Scope, Unknown
@@ -92,6 +93,9 @@ class _Interpreter(Evaluator):
             return instance
         node, outer = callee.node, self.scope
         if len(self._calls) > _MAX_CALL_DEPTH or any(node is active for active, _ in self._calls):
+            return Unknown(call.name)
+        brings_sql = any(isinstance(value, Text | Frame) for value in call.values)
+        if self.paths.tired and node in self._called and not brings_sql:
             return Unknown(call.name)
         self._called.add(node)
         returned: list[object] = []

@@ -121,6 +121,8 @@ def _spark_step(frame: Frame, call: Call) -> Frame | Grouped | None:
             return frame.select(", ".join(map(selected, call.flat)))
         case "selectExpr" if call.flat:
             return frame.select(", ".join(as_string(value).strip() for value in call.flat))
+        case "withColumn" | "withColumnRenamed" if isinstance(first, Unknown):
+            return None
         case "withColumn":
             return _replace(frame, {call.string(0, "colName"): call.argument(1, "col")})
         case "withColumns" if by_name(first):

@@ -23,7 +23,12 @@ _HIVE_DEFINE = "--hivevar --hiveconf -hivevar -hiveconf --define -d"
 _HIVE = Client("hive", "-e", "-f -i", "--database -database", _HIVE_DEFINE, "-u -n -p -w")
 _PSQL = Client("postgres", "-c --command", "-f --file", "", "-v --set --variable", "-h -p -U -d -o")
 _MYSQL = Client(
-    "mysql", "-e --execute", "", "-D --database", "", "-h -u -P -S --host --user --port --socket"
+    "mysql",
+    "-e --execute",
+    "",
+    "-D --database",
+    "",
+    "-h -u -P -S --host --user --port --socket --default-character-set",
 )
 _SQLCMD = Client("tsql", "-Q -q", "-i", "-d", "-v", "-S -U -P -o")
 _ORACLE = Client("oracle")

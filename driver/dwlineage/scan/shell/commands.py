@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from dwlineage.scan.shell import programs
 from dwlineage.scan.shell.clients import CLIENTS, client_named, read_options, run_client
@@ -28,6 +29,7 @@ class Commands:
     ) -> None:
         self._paths, self._expander, self._findings = paths, expander, findings
         self._run_code = run_code
+        self._unread: dict[str, None] = {}  # the SQL files written, in order
 
     def assign(self, word: Word, line: int) -> None:
         array = word[-1] if isinstance(word[-1], Array) else None
@@ -65,13 +67,27 @@ class Commands:
 
     def read_file(self, path: Text) -> Text:
         written = self._paths.get(("file", path.value))
+        self._unread.pop(path.value, None)
         return written if isinstance(written, Text) else Text.of_file(path.value, path.line)
 
     def write_file(self, path: Text, text: Text, append: bool) -> None:
         old = self._paths.get(("file", path.value)) if append else None
+        if path.value.lower().endswith((".sql", ".hql")):
+            self._unread[path.value] = None
         self._paths.set(
             ("file", path.value), concat([old, text]) if isinstance(old, Text) else text
         )
+
+    def record_unread_files(self) -> None:
+        """SQL written to a file that the script never reads is there for something else to run."""
+
+        def record(path: str) -> None:
+            text = self._paths.get(("file", path))
+            if isinstance(text, Text) and looks_like_sql(text.value):
+                self._findings.statement(text.value, text.line, None)
+
+        for path in self._unread:
+            self._paths.statement(partial(record, path))
 
     def run(self, words: list[Text], stdin: Text | None, line: int) -> Text | None:
         """Runs a program, and returns its output if that is known."""

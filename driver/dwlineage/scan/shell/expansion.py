@@ -12,6 +12,7 @@ Items = dict[str, Text]  # Every variable is an array; a scalar is its item "0".
 
 _BRACES = re.compile(r"(?<!\$)\{(?:(\d{1,6})\.\.(\d{1,6})|([^{},]*,[^{}]*))\}")
 _HIVE_NAMESPACES = {"hivevar", "hiveconf", "env", "system"}
+_NAMELESS = {"output", "OPTARG", "REPLY"}
 _MAX_TRIMMED = 2_000
 
 
@@ -40,7 +41,7 @@ class Expander:
     def assign(self, name: str, value: Text, line: int, key: str | None = None) -> None:
         """An argument or a command's output, being unknown, takes the variable's name."""
         unknown = PLACEHOLDER.fullmatch(value.value)
-        if unknown and not value.files and (unknown[1].isdigit() or unknown[1] == "output"):
+        if unknown and not value.files and (unknown[1].isdigit() or unknown[1] in _NAMELESS):
             value = self.unknown(name, line)
         others = {} if key is None else self.items(name, line) or {}
         self._paths.set(name, {**others, key or "0": value})
@@ -56,6 +57,7 @@ class Expander:
         return [field for word in words for field in self._split(word)]
 
     def _split(self, word: Word) -> list[Text]:
+        self._paths.spend()
         fields: list[list[Text]] = [[]]
         braces = False
         for part in word:

@@ -11,7 +11,7 @@ from dwlineage.scan.shell import programs
 from dwlineage.scan.shell import syntax as sh
 from dwlineage.scan.shell.commands import Commands, is_assignment
 from dwlineage.scan.shell.expansion import Expander, items_of
-from dwlineage.scan.shell.findings import TOO_LARGE, Findings, is_unknown
+from dwlineage.scan.shell.findings import TOO_LARGE, Findings, is_unknown, looks_like_sql
 from dwlineage.scan.shell.parser import parse
 from dwlineage.scan.shell.paths import MAX_TURNS, Action, Leave, Paths
 from dwlineage.scan.shell.text import Text, TooLarge, concat
@@ -54,6 +54,7 @@ class _Interpreter:
             # Helpers are defined before their callers, which give them their arguments.
             while uncalled := [one for one, called in self._defined.items() if not called]:
                 self._paths.statement(partial(self._call, uncalled[-1], None, uncalled[-1]))
+            self._commands.record_unread_files()
         except (TooLarge, RecursionError):
             self._findings.error("", self._line, TOO_LARGE)
         return self._findings.pieces
@@ -242,14 +243,24 @@ class _Interpreter:
                 self._expander.arguments = self._expander.arguments[skipped:]
         elif keyword in ("exit", "return", "break", "continue"):
             raise Leave
+        elif self._has_no_effect(keyword, words):
+            return
         elif fields := programs.unwrapped(self._expander.fields(words)):
             function = self._functions.get(fields[0].value)
             if function and all(function is not active for active, _ in self._calls):
                 self._call(function, fields[1:], command)
                 return
             output = self._commands.run(fields, self._stdin, line)
-            if output is not None or keyword not in ("[", "[[", "test", "cd", ":"):
-                self._print(Text.at("${output}", line) if output is None else output)
+            self._print(Text.at("${output}", line) if output is None else output)
+
+    def _has_no_effect(self, keyword: str, words: list[sh.Word]) -> bool:
+        """Messages and tests are not expanded, which would split the way at each variable."""
+        if any(isinstance(part, sh.Substitution) for word in words for part in word):
+            return False
+        if keyword in self._functions:
+            return False
+        unseen = self._stdout is None and keyword in ("echo", "printf", "print")
+        return unseen or keyword in ("[", "[[", "test", "cd", "mkdir", "rm")
 
     def _declare(self, word: sh.Word, line: int, local: bool) -> None:
         first = word[0]
@@ -280,5 +291,5 @@ class _Interpreter:
         script, fault = self._code[code]
         with self._paths.inside(script), suppress(Leave):
             self._with_streams(script, None if self._stdin == code else self._stdin, self._stdout)
-        if fault:
+        if fault and looks_like_sql(re.sub("['\"]", ";", code.value)):
             self._findings.add(fault)

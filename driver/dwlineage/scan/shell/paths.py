@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from dwlineage.scan.shell.text import TooLarge
 
 MAX_STEPS = 300_000
+MAX_VARIANT_STEPS = 30_000  # of those, in statements run again for another variant
 MAX_VARIANTS = 64  # of one statement
 MAX_TURNS = 1_000  # of one loop
 
@@ -45,10 +46,15 @@ class Paths:
         self._journal: list[tuple[Hashable, object]] = []
         self._decided: dict[Hashable, int] = {}
         self._variants = 1
-        self._steps = 0
+        self._steps = self._variant_steps = 0
 
     def never_taken(self) -> frozenset[Hashable]:
         return frozenset(self._skipped - self._taken)
+
+    @property
+    def tired(self) -> bool:
+        """Whether what is left of the budget should go to code not yet seen."""
+        return self._steps > MAX_STEPS // 2
 
     def __contains__(self, key: Hashable) -> bool:
         return self._values.get(key, _UNSET) is not _UNSET
@@ -69,7 +75,7 @@ class Paths:
         while isinstance(value, Choice):
             arm = self._decided.get(value.branch)
             if arm is None:
-                if self._variants < MAX_VARIANTS and self._steps < MAX_STEPS // 2:
+                if self._variants < MAX_VARIANTS and self._variant_steps < MAX_VARIANT_STEPS:
                     raise _Undecided(value)
                 self.truncated, arm = True, 0
             value = value.arms[min(arm, len(value.arms) - 1)]
@@ -77,6 +83,7 @@ class Paths:
 
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
+        self._variant_steps += steps if self._decided else 0
         if self._steps > MAX_STEPS:
             raise TooLarge
 

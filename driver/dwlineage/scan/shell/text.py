@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 MAX_LENGTH = 4_000_000
 PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
-SECRET_NAME = re.compile(r"passw|secret|(?:^|[_.])(?:pass|pw)$|.pwd$|^(?-i:pwd)$", re.I)
+SECRET_NAME = re.compile(
+    r"(?:passw(?:or)?d|secret(?:_?key)?|(?:^|[_.]|db)(?:pass|pw)|.pwd|^(?-i:pwd))\d*$", re.I
+)
 _VERB = re.compile(r"\b(?:select|insert|update|delete|merge|create|with|load|copy)\b", re.I)
 
 
@@ -78,6 +80,9 @@ class Text:
 
 
 def concat(texts: Iterable[Text], separator: str = "") -> Text:
+    texts = list(texts)
+    if len(texts) == 1:
+        return texts[0]
     spans: list[Span] = []
     length = 0
     for index, text in enumerate(texts):
