@@ -1,0 +1,5 @@
+"""`python -m dwlineage`"""
+
+from dwlineage.cli.main import run
+
+run()

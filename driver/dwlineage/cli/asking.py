@@ -1,0 +1,217 @@
+"""The commands that read the store."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from dwlineage.cli.options import Dsn, Format, FormatOption, store
+from dwlineage.cli.output import one_line, print_result, print_rows, remark
+from dwlineage.cli.tree import Step, tree_lines
+from dwlineage.errors import LineageError
+
+Name = Annotated[
+    str, typer.Argument(help="A column, table or schema, in any case. A unique ending is enough.")
+]
+Depth = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=2**31 - 1, help="Follow at most this many steps."),
+]
+
+_SOURCES = """
+    SELECT source.name, source.request, count(DISTINCT statement.file), count(statement.id),
+           count(*) FILTER (WHERE status = 'parsed')::float8
+               / nullif(count(*) FILTER (WHERE status <> 'skipped'), 0),
+           (SELECT max(finished_at) FROM lineage.loads WHERE source_name = source.name AND status = 'succeeded')
+    FROM lineage_store.source
+    LEFT JOIN lineage_store.unit ON unit.source_id = source.id
+    LEFT JOIN lineage_store.statement ON statement.unit_id = unit.id
+    GROUP BY source.id ORDER BY source.name
+"""
+_PROBLEMS = """
+    SELECT source_name, file, line, routine,
+           CASE WHEN status IN ('partial', 'failed') THEN status ELSE 'clash' END AS status, error, sql
+    FROM lineage.statements
+    WHERE error IS NOT NULL AND (source_name = %(source)s OR %(source)s::text IS NULL)
+    ORDER BY source_name, file, line, id
+"""
+_DIFFERENCES = """
+    SELECT source, target,
+           CASE WHEN old_weight IS NULL THEN 'added' WHEN new_weight IS NULL THEN 'removed' ELSE 'reweighted' END AS change,
+           old_weight, new_weight
+    FROM (
+        SELECT source, target, (array_agg(old_weight ORDER BY load_id))[1] AS earlier,
+               (array_agg(new_weight ORDER BY load_id DESC))[1] AS later
+        FROM lineage.edge_changes
+        WHERE load_id > least(%(old)s, %(new)s) AND load_id <= greatest(%(old)s, %(new)s)
+        GROUP BY source, target
+    ) AS net,
+    LATERAL (SELECT CASE WHEN %(old)s < %(new)s THEN earlier ELSE later END AS old_weight,
+                    CASE WHEN %(old)s < %(new)s THEN later ELSE earlier END AS new_weight) AS ends
+    WHERE old_weight IS DISTINCT FROM new_weight
+    ORDER BY target, source
+"""
+
+
+def _trail(
+    context: typer.Context,
+    dsn: str | None,
+    name: str,
+    direction: str,
+    depth: int | None,
+    output: Format,
+) -> None:
+    with store(context, dsn) as connection:
+        cursor = connection.execute(
+            "SELECT * FROM lineage.trail(%s, %s, %s)", [name, direction, depth]
+        )
+        if output is not Format.TABLE:
+            print_result(cursor, output)
+        elif steps := [Step(*row) for row in cursor]:
+            print("\n".join(tree_lines(steps, direction == "upstream")))
+        else:
+            remark(f"Nothing is {direction} of {name}.")
+
+
+def upstream(
+    context: typer.Context,
+    name: Name,
+    depth: Depth = None,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Show where a column or table comes from, with each step's expression, file and line.
+
+    Example: dwlineage upstream daily_sales.revenue
+    """
+    _trail(context, dsn, name, "upstream", depth, output)
+
+
+def downstream(
+    context: typer.Context,
+    name: Name,
+    depth: Depth = None,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Show what a column or table feeds, with each step's expression, file and line.
+
+    Example: dwlineage downstream src.order_lines.quantity --depth 2
+    """
+    _trail(context, dsn, name, "downstream", depth, output)
+
+
+def sql(
+    context: typer.Context,
+    query: Annotated[
+        str, typer.Argument(help="One statement or several. The last one's rows are printed.")
+    ],
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Run a query on the store.
+
+    Example: dwlineage sql 'SELECT * FROM lineage.schema_edges'
+    """
+    with store(context, dsn) as connection:
+        cursor = connection.execute(query.encode(errors="replace"))
+        while cursor.nextset():
+            pass
+        if cursor.description is None:
+            remark(cursor.statusmessage or "")
+        else:
+            print_result(cursor, output)
+
+
+def problems(
+    context: typer.Context,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help="Only this source's.")] = None,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """List the statements that were not fully understood, and the definitions that clash.
+
+    Example: dwlineage problems --format csv
+    """
+    with store(context, dsn) as connection:
+        known = "SELECT FROM lineage.statements WHERE source_name = %s LIMIT 1"
+        if source is not None and not connection.execute(known, [source]).rowcount:
+            raise LineageError(f"no source {source}; `dwlineage sources` lists them")
+        cursor = connection.execute(_PROBLEMS, {"source": source})
+        if output is not Format.TABLE:
+            print_result(cursor, output)
+        elif not cursor.rowcount:
+            remark("No problems.")
+        else:
+            rows = [
+                (name, f"{file}:{line}", status, error, one_line(text, 60))
+                for name, file, line, _, status, error, text in cursor
+            ]
+            print_rows(["source", "place", "status", "reason", "statement"], rows, output)
+
+
+def sources(context: typer.Context, output: FormatOption = Format.TABLE, dsn: Dsn = None) -> None:
+    """List the sources in the store.
+
+    Example: dwlineage sources
+    """
+    from dwlineage.load.request import printable
+
+    rows = []
+    with store(context, dsn) as connection:
+        for name, request, *figures in connection.execute(_SOURCES):
+            options = json.loads(request)
+            paths = [printable(path) for path in options["paths"]]
+            more = f" and {len(paths) - 1} more" if paths[1:] else ""
+            rows.append(
+                (
+                    name,
+                    *figures,
+                    options["dialect"],
+                    options["schema"],
+                    paths[0] + more if output is Format.TABLE else paths,
+                )
+            )
+    print_rows(
+        ["name", "files", "statements", "parse_rate", "loaded_at", "dialect", "schema", "paths"],
+        rows,
+        output,
+    )
+
+
+def diff(
+    context: typer.Context,
+    old: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="[FROM]", help="An id in lineage.loads. Default: the load before the last."
+        ),
+    ] = None,
+    new: Annotated[
+        int | None, typer.Argument(metavar="[TO]", help="Default: the last load.")
+    ] = None,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """List the column edges that were added, removed or reweighted between two loads.
+
+    Example: dwlineage diff
+    """
+    with store(context, dsn) as connection:
+        statuses = dict(connection.execute("SELECT id, status FROM lineage.loads").fetchall())
+        for given in (old, new):
+            if given is not None and given not in statuses:
+                raise LineageError(
+                    f"no load {given}; see `dwlineage sql 'SELECT * FROM lineage.loads'`"
+                )
+        if new is None:
+            new = max(
+                (load for load, status in statuses.items() if status == "succeeded"), default=0
+            )
+        cursor = connection.execute(
+            _DIFFERENCES, {"old": new - 1 if old is None else old, "new": new}
+        )
+        if output is Format.TABLE and not cursor.rowcount:
+            remark("No edge has changed.")
+        else:
+            print_result(cursor, output)

@@ -1,0 +1,211 @@
+"""The commands that change which sources the store holds."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dwlineage.cli.options import Dsn, Format, FormatOption, store
+from dwlineage.cli.output import print_json, print_rows, remark
+from dwlineage.dialects import DIALECTS, dialect_named
+from dwlineage.errors import UsageError
+
+if TYPE_CHECKING:
+    from dwlineage.load.loader import Loader
+    from dwlineage.load.summary import Summary
+
+Quiet = Annotated[
+    bool,
+    typer.Option(
+        "--quiet", "-q", help="Print nothing but errors, and a summary that --format asks for."
+    ),
+]
+FailUnder = Annotated[
+    float | None,
+    typer.Option(
+        metavar="PERCENT",
+        min=0,
+        max=100,
+        help="Exit 3 and publish nothing if the parse rate is lower.",
+    ),
+]
+
+# The column with the most sources among those that feed nothing: likely a figure in a report.
+_SUGGESTION = """
+    SELECT node.name FROM (SELECT target_id FROM lineage_store.column_edge LIMIT 2000) AS edge
+    JOIN lineage_store.node ON node.id = edge.target_id
+    JOIN lineage_store.closure_node ON closure_node.node_id = node.id
+    JOIN lineage_store.closure_depc USING (depc_id)
+    ORDER BY size DESC, node.name LIMIT 1
+"""
+
+
+@contextmanager
+def _loader(
+    context: typer.Context, dsn: str | None, fail_under: float | None, quiet: bool
+) -> Iterator["Loader"]:
+    from dwlineage.load.loader import Loader
+
+    with store(context, dsn) as connection:
+        if quiet or not sys.stderr.isatty():
+            yield Loader(connection, fail_under)
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        # Drawn on demand: a thread of its own would not mix with forking workers.
+        with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+            task = bar.add_task("Starting", total=None)
+
+            def advance(what: str, done: int, total: int) -> None:
+                if done <= 1 or done % (total // 100 + 1) == 0:
+                    bar.update(
+                        task, description=what, completed=done, total=total or 1, refresh=True
+                    )
+
+            yield Loader(connection, fail_under, advance)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _described(summary: "Summary") -> Iterator[str]:
+    files = _count(summary.files, "file")
+    if summary.files_read < summary.files:
+        files += f", {summary.files_read:,} read again"
+    if summary.files_passed_over:
+        files += f"; {summary.files_passed_over:,} more hold no SQL or script"
+    yield f"Loaded source {summary.source} in {summary.seconds:.1f} s: {files}."
+    if summary.dialects:
+        chosen = ", ".join(
+            f"{name} ({_count(files, 'file')})" for name, files in summary.dialects.items()
+        )
+        yield f"  Dialect:     {chosen}; --dialect overrides this"
+    # Rounded down, so that a load with a problem never shows 100%.
+    rate = int(summary.parse_rate * 1000 + 1e-9) / 10
+    yield (
+        f"  Statements:  {summary.parsed:,} parsed, {summary.partial:,} partial, {summary.failed:,} failed,"
+        f" {summary.skipped:,} skipped; parse rate {rate:.1f}%"
+    )
+    yield f"  Store:       {summary.tables:,} tables and views, {_count(summary.columns, 'column')}, {_count(summary.column_edges, 'column edge')}"
+    yield f"  Changes:     {_count(summary.edges_added, 'edge')} added, {summary.edges_removed:,} removed, {summary.edges_reweighted:,} reweighted"
+    if summary.clashes:
+        yield f"  Clashes:     {_count(summary.clashes, 'definition')} replaced by a different one in another file"
+    for graph in summary.without_closure:
+        yield f"  The closure of {graph} is over lineage.settings.closure_budget and is not built; queries walk the edges."
+    if summary.partial or summary.failed or summary.clashes:
+        yield "See what was not understood with: dwlineage problems"
+
+
+def _report(summaries: list["Summary"], output: Format, quiet: bool, as_list: bool) -> None:
+    records = [asdict(summary) for summary in summaries]
+    if output is Format.JSON:
+        print_json(records if as_list else records[0])
+    elif output is Format.CSV:
+        print_rows(list(records[0]), [list(record.values()) for record in records], output)
+    elif not quiet:
+        remark("\n".join(line for summary in summaries for line in _described(summary)))
+
+
+def load(
+    context: typer.Context,
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Files and folders, or one postgresql:// URL."),
+    ],
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The source to fill. Default: named after the path."),
+    ] = None,
+    dialect: Annotated[
+        str | None,
+        typer.Option(
+            metavar="D", help=f"One of {', '.join(DIALECTS)}. Default: detected per file."
+        ),
+    ] = None,
+    schema: Annotated[
+        str | None,
+        typer.Option(metavar="S[,S2]", help="The search path for names without a schema."),
+    ] = None,
+    database: Annotated[
+        str | None, typer.Option(metavar="DB", help="The database for names without one.")
+    ] = None,
+    variables: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--var", metavar="NAME=VALUE", help="A value for a script's variable. Repeatable."
+        ),
+    ] = None,
+    fail_under: FailUnder = None,
+    quiet: Quiet = False,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Make a source hold exactly these files and folders. Other sources stay.
+
+    Example: dwlineage load examples/shop --source shop
+    """
+    import shlex
+
+    from dwlineage.load.request import Request, is_database
+
+    if any(map(is_database, paths)) and len(paths) > 1:
+        raise UsageError("a database is a source of its own; load it without other paths")
+    if "" in paths or source == "":
+        raise UsageError("a path or the source's name is empty")
+    pairs = [each.partition("=") for each in variables or ()]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise UsageError("--var takes NAME=VALUE")
+    request = Request(
+        tuple(sorted({path if is_database(path) else os.path.abspath(path) for path in paths})),  # noqa: PTH100
+        dialect_named(dialect).name if dialect else None,
+        schema,
+        database,
+        {name: value for name, _, value in pairs},
+    )
+    with _loader(context, dsn, fail_under, quiet) as loader:
+        summary = loader.load(request, source)
+        suggestion = loader.connection.execute(_SUGGESTION).fetchone()
+    _report([summary], output, quiet, as_list=False)
+    if suggestion and not quiet and output is Format.TABLE:
+        remark(
+            f"Try next:\n  dwlineage upstream {shlex.quote(suggestion[0])}\n  dwlineage sql 'SELECT * FROM lineage.table_edges LIMIT 10'"
+        )
+
+
+def refresh(
+    context: typer.Context,
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Default: all.")
+    ] = None,
+    fail_under: FailUnder = None,
+    quiet: Quiet = False,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Load sources again with their paths and options, reading only what has changed.
+
+    Example: dwlineage refresh --quiet --fail-under 95
+    """
+    with _loader(context, dsn, fail_under, quiet) as loader:
+        summaries = loader.refresh(sources or ())
+    _report(summaries, output, quiet, as_list=True)
+
+
+def remove(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help="Its name, as `dwlineage sources` lists it.")],
+    dsn: Dsn = None,
+) -> None:
+    """Take a source and its lineage out of the store.
+
+    Example: dwlineage remove shop
+    """
+    with _loader(context, dsn, None, quiet=False) as loader:
+        summary = loader.remove(source)
+    remark(f"Removed source {source} and {_count(summary.edges_removed, 'column edge')}.")

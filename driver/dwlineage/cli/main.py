@@ -1,0 +1,78 @@
+"""The command line: its commands, and how a failure becomes one message and an exit code."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from dwlineage.cli import asking, database, loading
+from dwlineage.cli.options import Dsn
+from dwlineage.cli.output import remark
+from dwlineage.errors import LineageError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    loading.load,
+    asking.upstream,
+    asking.downstream,
+    asking.sql,
+    asking.problems,
+    loading.refresh,
+    asking.diff,
+    asking.sources,
+    loading.remove,
+):
+    app.command()(command)
+app.add_typer(database.app, name="db")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        print(f"dwlineage {metadata.version('dwlineage')}")
+        raise typer.Exit
+
+
+@app.callback()
+def dwlineage(
+    dsn: Dsn = None,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", is_eager=True, callback=_print_version, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Read a data warehouse's code, and keep its column-level lineage in PostgreSQL."""
+
+
+def _message(error: Exception) -> str | None:
+    """None for what is a fault of ours, whose traceback is wanted."""
+    if isinstance(error, (LineageError, OSError)):
+        return str(error)
+    import psycopg
+
+    if isinstance(error, psycopg.Error):
+        return error.diag.message_primary or str(error).partition("\n")[0]
+    return None
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="dwlineage")
+    except Exception as error:
+        message = _message(error)
+        if message is None:
+            raise
+        remark(f"dwlineage: {message}")
+        sys.exit(getattr(error, "exit_code", 1))

@@ -1,0 +1,79 @@
+"""Draw the rows of `lineage.trail` as a tree."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dwlineage.cli.output import one_line
+
+_DEEPEST_INDENT = 30
+_EXPRESSION_WIDTH = 100
+
+
+class Step(NamedTuple):
+    depth: int
+    source: str | None
+    target: str
+    kind: str
+    weight: float
+    expression: str | None
+    via: str | None
+    file: str | None
+    line: int | None
+
+
+def _place(step: Step) -> str:
+    return f"  ({step.file}:{step.line})" if step.file else ""
+
+
+def _explanation(step: Step) -> str:
+    via = f"  after {one_line(step.via, _EXPRESSION_WIDTH)}" if step.via else ""
+    return f"= {one_line(step.expression or '', _EXPRESSION_WIDTH)}{via}{_place(step)}"
+
+
+def _branches(steps: list[Step], upstream: bool) -> list[tuple[str | None, str, list[str]]]:
+    """Each neighbour with its label, and the lines to show above it."""
+    by_neighbour: defaultdict[str | None, list[Step]] = defaultdict(list)
+    for step in steps:
+        by_neighbour[step.source if upstream else step.target].append(step)
+    branches = []
+    for name, ways in by_neighbour.items():
+        if ways[0].expression is None:
+            kinds = ", ".join(f"{way.kind} {way.weight:.2f}" for way in ways)
+            branches.append((name, f"{name}  [{kinds}]{_place(ways[0])}", []))
+        else:
+            best = max(ways, key=lambda way: way.weight)
+            label = f"{name}  [{best.kind} {best.weight:.2f}]" if name else "a constant"
+            branches.append((name, label, list(dict.fromkeys(map(_explanation, ways)))))
+    return branches
+
+
+def tree_lines(steps: list[Step], upstream: bool) -> Iterator[str]:
+    """A node is expanded once, where it is nearest to the root. Elsewhere its branch is folded."""
+    by_node: defaultdict[str | None, list[Step]] = defaultdict(list)
+    for step in steps:
+        by_node[step.target if upstream else step.source].append(step)
+    root = steps[0].target if upstream else steps[0].source
+    expanded: set[str | None] = set()
+    pending: list[tuple[str | None, str, list[str], int, str, str]] = [
+        (root, root or "", [], 1, "", "")
+    ]
+    while pending:
+        name, label, notes, depth, joint, indent = pending.pop()
+        below = by_node.get(name, []) if name else []
+        is_folded = bool(below) and (name in expanded or below[0].depth != depth)
+        where = "above" if name in expanded else "below"
+        yield _shown(joint + label + (f"  … see {where}" if is_folded else ""))
+        branches = [] if is_folded else _branches(below, upstream)
+        for note in notes:
+            yield _shown(indent + ("│ " if branches else "  ") + note)
+        expanded.update([] if is_folded else [name])
+        if depth > _DEEPEST_INDENT:
+            indent = indent[: 4 * _DEEPEST_INDENT - 4]
+        for position, branch in enumerate(reversed(branches)):
+            joint, rail = ("└── ", "    ") if position == 0 else ("├── ", "│   ")
+            pending.append((*branch, depth + 1, indent + joint, indent + rail))
+
+
+def _shown(line: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in line)

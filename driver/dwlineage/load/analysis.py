@@ -1,0 +1,84 @@
+"""What workers do with one unit: parse it, survey it and resolve it."""
+
+import pickle
+from typing import NamedTuple
+
+from dwlineage.dialects import DIALECTS
+from dwlineage.errors import UnreadableError
+from dwlineage.load.code import Code
+from dwlineage.load.rows import Rows
+from dwlineage.model import Node
+from dwlineage.parse.pieces import parse_piece
+from dwlineage.parse.span import Text
+from dwlineage.resolve.catalog import Catalog, UnitName
+from dwlineage.resolve.questions import Questions
+from dwlineage.resolve.unit import Unit
+from dwlineage.scan.piece import Piece
+
+
+class Parsed(NamedTuple):
+    """Pickled, a unit's model takes a tenth of the memory. It never leaves this load."""
+
+    chunks: list[bytes]
+    files: frozenset[str]
+    database: str
+    path: tuple[str, ...]
+
+
+class Resolved(NamedTuple):
+    rows: dict[str, bytes]  # by table, in COPY's text format
+    evidence: str
+    questions: str
+    answers: str
+
+
+def _nodes(pieces: list[Piece]) -> list[Node]:
+    return [node for piece in pieces for node in parse_piece(piece)]
+
+
+def _keys(option: str | None, code: Code) -> tuple[str, ...]:
+    """The names in --schema or --database. Quotes are needed only to keep a case."""
+    dialect = DIALECTS[next((piece.dialect for piece in code.pieces if piece.dialect), "postgres")]
+    keys = []
+    for entry in Text(option or "", dialect, "", 0).whole().split():
+        written = entry.written
+        try:
+            name = entry.name()
+        except UnreadableError:
+            name = ()
+        keys.append(name[0] if len(name) == 1 and not entry else written.lower())
+    return tuple(keys)
+
+
+def parsed_from(code: Code, chunks: list[bytes]) -> Parsed:
+    files = frozenset(piece.file for piece in code.pieces)
+    return Parsed(chunks, files, "".join(_keys(code.database, code)), _keys(code.schema, code))
+
+
+def parse_chunk(pieces: list[Piece]) -> bytes:
+    return pickle.dumps(_nodes(pieces), pickle.HIGHEST_PROTOCOL)
+
+
+def _unit(
+    name: UnitName, parsed: Parsed, catalog: Catalog | None, nodes: list[Node] | None = None
+) -> Unit:
+    if nodes is None:
+        nodes = [node for chunk in parsed.chunks for node in pickle.loads(chunk)]
+    return Unit(name, parsed.files, parsed.database, parsed.path, catalog).resolve(nodes)
+
+
+def survey(name: UnitName, code: Code, chunks: list[bytes] | None) -> tuple[Parsed, str]:
+    """The model and the declarations. `chunks` are there if the unit was parsed in parts."""
+    nodes = None
+    if chunks is None:
+        nodes = _nodes(code.pieces)
+        chunks = [pickle.dumps(nodes, pickle.HIGHEST_PROTOCOL)]
+    parsed = parsed_from(code, chunks)
+    return parsed, _unit(name, parsed, None, nodes).declarations.to_json()
+
+
+def resolve(name: UnitName, unit_id: int, parsed: Parsed, catalog: Catalog) -> Resolved:
+    questions = Questions(catalog)
+    unit = _unit(name, parsed, questions.as_catalog())
+    rows = Rows(unit, unit_id).encoded()
+    return Resolved(rows, unit.evidence.to_json(), questions.to_json(), questions.digest())

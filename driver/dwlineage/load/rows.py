@@ -1,0 +1,185 @@
+"""A resolved unit to the rows that the store takes, in COPY's text format."""
+
+from collections import Counter
+from functools import lru_cache
+
+from dwlineage.load.objects import DEDUCED, Objects
+from dwlineage.model import BARE, Expression, Kind, Statement, Tally
+from dwlineage.resolve.mappings import Column, Mapping, Node, Table, Way, add_way
+from dwlineage.resolve.names import number
+from dwlineage.resolve.unit import Unit
+
+TABLES = (
+    "statement",
+    "declaration",
+    "mapping",
+    "expression",
+    "flow",
+    "filter",
+    "call_link",
+    "read",
+    "call",
+    "access",
+)
+NULL = "\\N"
+_LONGEST_EXPRESSION = 4000
+_CONSTANT = f"{int(Kind.CONSTANT)}\t0\t0\t1\t0\t{{}}"
+
+
+def _text(value: str | None) -> str:
+    if value is None:
+        return NULL
+    escaped = value.replace("\\", "\\\\").replace("\n", "\\n").replace("\t", "\\t")
+    return escaped.replace("\r", "\\r").replace("\0", " ")
+
+
+@lru_cache(maxsize=4096)
+def _counts(tally: Tally) -> str:
+    names = ('"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"' for name in tally[3])
+    return f"{max(tally[0], 1)}\t{tally[1]}\t{tally[2]}\t{{{_text(','.join(names))}}}"
+
+
+def _table_of(node: Node) -> Table:
+    return node.table if isinstance(node, Column) else node
+
+
+class Rows:
+    def __init__(self, unit: Unit, unit_id: int) -> None:
+        self.unit, self.unit_id = unit, unit_id
+        self.objects = Objects(unit)
+        self.rows: dict[str, list[str]] = {table: [] for table in TABLES}
+        self._statement_ids: dict[Statement, int] = {}
+        self._expressions: dict[tuple[str, int], int] = {}
+
+    def encoded(self) -> dict[str, bytes]:
+        self._statements()
+        for no, mapping in enumerate(self.unit.mappings):
+            if not mapping.is_void:
+                self._mapping(no, mapping)
+        self._links()
+        self._reads()
+        self._control_flow()
+        self._declarations()
+        self.rows["expression"] = [
+            f"{self.unit_id}\t{no}\t{line}\t{_text(text[:_LONGEST_EXPRESSION])}\n"
+            for (text, line), no in self._expressions.items()
+        ]
+        return {table: "".join(rows).encode(errors="replace") for table, rows in self.rows.items()}
+
+    def _statements(self) -> None:
+        on_line: Counter[tuple[str, int]] = Counter()
+        for statement, routine in self.unit.statements.items():
+            place = statement.file, statement.line
+            on_line[place] += 1
+            statement_id = number(*self.unit.name, f"{place} {on_line[place]}")
+            self._statement_ids[statement] = statement_id
+            name = routine and self.objects.routine_name(routine)
+            self.rows["statement"].append(
+                f"{self.unit_id}\t{statement_id}\t{_text(statement.file)}\t{statement.line}\t{_text(name)}"
+                f"\t{statement.status}\t{_text(statement.error)}\t{_text(statement.sql)}\n"
+            )
+
+    def _expression(
+        self, expression: Expression | None, source: Node | None, statement: Statement
+    ) -> int:
+        if expression is not None and expression.text:
+            shown = expression.text, expression.line
+        else:
+            shown = source.key if isinstance(source, Column) else "*", statement.line
+        return self._expressions.setdefault(shown, len(self._expressions))
+
+    def _mapping(self, no: int, mapping: Mapping) -> None:
+        node_id, flows = self.objects.id, self.rows["flow"]
+        head = f"{self.unit_id}\t{no}"
+        is_lasting = mapping.target.key is not None
+        used = {_table_of(source) for _, value, _ in mapping.assignments for source in value}
+        filters = self._filters(mapping, used)
+        if not (is_lasting or used or filters):
+            return
+        for target_id, (value, expression) in self._by_target(mapping).items():
+            if not value and is_lasting:
+                flows.append(
+                    f"{head}\t{NULL}\t{target_id}\t{self._expression(expression, None, mapping.statement)}\t{_CONSTANT}\n"
+                )
+            written = set()
+            for source, (tally, role, kind, shown) in value.items():
+                source_id = node_id(source)
+                if source_id not in written:
+                    written.add(source_id)
+                    expression_no = self._expression(shown, source, mapping.statement)
+                    flows.append(
+                        f"{head}\t{source_id}\t{target_id}\t{expression_no}\t{kind:d}\t{role:d}\t{_counts(tally)}\n"
+                    )
+        self.rows["filter"] += [
+            f"{head}\t{source_id}\t{_counts(tally)}\n" for source_id, tally in sorted(filters)
+        ]
+        reads_locals = any(source_id < 0 for source_id, _ in filters)
+        statement_id = self._statement_ids.get(mapping.statement, 0)
+        self.rows["mapping"].append(
+            f"{head}\t{statement_id}\t{node_id(mapping.target)}\t{mapping.deletes}\t{reads_locals}\n"
+        )
+
+    def _by_target(self, mapping: Mapping) -> dict[int, tuple[dict[Node, Way], Expression | None]]:
+        """Several values may go into the one column `*`."""
+        merged: dict[int, tuple[dict[Node, Way], Expression | None]] = {}
+        for target, value, expression in mapping.assignments:
+            target_id = self.objects.id(target)
+            if target_id in merged:
+                together = dict(merged[target_id][0])
+                for source, way in value.items():
+                    add_way(together, source, way)
+                value = together
+            merged[target_id] = value, expression
+        return merged
+
+    def _filters(self, mapping: Mapping, used: set[Table]) -> set[tuple[int, Tally]]:
+        """Its filter columns, the tables that it only reads, and the locals whose filters it takes on."""
+        node_id = self.objects.id
+        filters = {(node_id(source), tally) for source, tally in mapping.filters if tally}
+        used = used | {_table_of(source) for source, tally in mapping.filters if tally}
+        for table in {_table_of(source) for source, tally in mapping.filters if not tally} - used:
+            filters.add((node_id(table), BARE))
+            if not table.key:
+                filters.update((node_id(table.column(key)), BARE) for key in [*table.named, "*"])
+        return filters | {(node_id(table), BARE) for table in used if not table.key}
+
+    def _links(self) -> None:
+        node_id = self.objects.id
+        self.rows["call_link"] = [
+            f"{self.unit_id}\t{link.call}\t{number(link.routine)}\t{node_id(link.outer)}\t{node_id(link.inner)}\t{link.inward}\n"
+            for link in self.unit.links
+        ]
+
+    def _reads(self) -> None:
+        node_id = self.objects.id
+        rows: dict[str, None] = {}
+        for statement, columns, tables in self.unit.reads:
+            statement_id = self._statement_ids.get(statement)
+            sources = (
+                [node_id(column) for column in columns if column.table.key] if statement_id else []
+            )
+            for target in [node_id(table) for table in tables] or [NULL]:  # type: ignore[list-item]
+                rows.update(
+                    (f"{statement_id}\t{source}\t{target}\t{self.unit_id}\n", None)
+                    for source in sources
+                )
+        self.rows["read"] = list(rows)
+
+    def _control_flow(self) -> None:
+        objects = self.objects
+        calls = (
+            f"{self.unit_id}\t{objects.actor(caller)}\t{objects.callee(callee, kind, deduced, place)}\t{_text(place.file)}\t{place.line}\n"
+            for caller, callee, kind, deduced, place in self.unit.calls
+        )
+        self.rows["call"] = list(dict.fromkeys(calls))
+        self.rows["access"] = [
+            f"{self.unit_id}\t{objects.actor(actor)}\t{objects.id(table)}\t{mode}\n"
+            for actor, table, mode in self.unit.accesses
+        ]
+
+    def _declarations(self) -> None:
+        self.rows["declaration"] = [
+            f"{self.unit_id}\t{node_id}\t{parent_id or NULL}\t{precedence}\t{precedence == DEDUCED}\t{line or NULL}"
+            f"\t{_text(name[:800])}\t{kind}\t{_text(data_type)}\t{_text(file)}\n"
+            for node_id, parent_id, precedence, line, name, kind, data_type, file in self.objects.declarations()
+        ]

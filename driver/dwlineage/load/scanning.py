@@ -1,0 +1,164 @@
+"""Scan the files of a source that may have changed, into units."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from dwlineage.errors import LineageError
+from dwlineage.load.code import Code
+from dwlineage.load.discover import Listing
+from dwlineage.load.request import Request, printable
+from dwlineage.load.workers import Workers
+from dwlineage.scan.decode import read_head
+from dwlineage.scan.detect import Format, format_of, guess_dialect
+from dwlineage.scan.piece import Piece
+
+_SETS_CONTEXT = re.compile(r"(?im)^\s*(?:set\s|use\s|create\s+(?:\w+\s+)?temp)")
+
+
+class FileFacts(NamedTuple):
+    digest: str
+    format: Format | None
+    guess: str | None
+    is_sure: bool
+    dialect: str = ""
+
+
+class Scanned(NamedTuple):
+    code: bytes
+    digest: str
+    has_includes: bool
+    included: list[str]
+
+
+@dataclass
+class Scan:
+    files: dict[str, FileFacts]
+    units: dict[str, Scanned]  # by printable path
+    kept: set[str]  # units whose files have not changed
+
+
+def _inspected(listing: Listing, file: str) -> FileFacts:
+    head = read_head(listing.root / file)
+    kind = format_of(file, head) or ("sql" if file in listing.named else None)
+    guess = (
+        guess_dialect(file, head[:20_000])
+        if kind == "sql" and head and not listing.dialect
+        else (None, False)
+    )
+    return FileFacts(listing.digests[file], kind, *guess)
+
+
+def _with_dialects(files: dict[str, FileFacts], given: str | None) -> dict[str, FileFacts]:
+    """A file that does not show its dialect has that of most of the others."""
+    votes = Counter(each.guess for each in files.values() if each.is_sure)
+    votes = votes or Counter(each.guess for each in files.values() if each.guess)
+    usual = (
+        given
+        or min(
+            votes,
+            key=lambda dialect: (-votes[dialect], dialect != "postgres", dialect),
+            default=None,
+        )
+        or "postgres"
+    )
+    return {
+        file: each._replace(dialect=each.guess if each.is_sure and each.guess else usual)
+        for file, each in files.items()
+    }
+
+
+def _scanned(listing: Listing, request: Request, files: dict[str, FileFacts], file: str) -> Scanned:
+    from dwlineage.scan.files import FileScanner
+
+    facts = files[file]
+    scanner = FileScanner(
+        listing.root,
+        listing.folders,
+        facts.dialect,
+        bool(listing.dialect),
+        request.storable().variables,
+    )
+    pieces = [
+        replace(piece, file=printable(piece.file))
+        for piece in scanner.scan(file, facts.format or "sql")
+    ]
+    return Scanned(
+        *Code(pieces, request.database, listing.schema).packed(),
+        scanner.has_includes,
+        scanner.included,
+    )
+
+
+def failed_code(file: str, doing: str) -> Code:
+    reason = f"the process that was {doing} this file died, perhaps for lack of memory"
+    return Code([Piece("", 1, "postgres", file, error=reason)], None, None)
+
+
+def _roots(units: dict[str, Scanned]) -> dict[str, Scanned]:
+    """An included file is read where it is included, and once however many scripts include it."""
+    included = {file for unit in units.values() for file in unit.included}
+    order = sorted(
+        units,
+        key=lambda file: (
+            file in included,
+            -len(set(units[file].included)) if file in included else 0,
+            file,
+        ),
+    )
+    roots: dict[str, Scanned] = {}
+    taken: set[str] = set()
+    pieces_taken: set[Piece] = set()
+    for file in order:
+        unit = units[file]
+        if file in taken:
+            continue
+        if unit.included:
+            code = Code.unpacked(unit.code)
+            pieces = [
+                each
+                for each in code.pieces
+                if each not in pieces_taken or _SETS_CONTEXT.search(each.text)
+            ]
+            pieces_taken.update(pieces)
+            unit = Scanned(*replace(code, pieces=pieces).packed(), True, unit.included)
+        taken.update(unit.included)
+        roots[printable(file)] = unit
+    return roots
+
+
+def scan_source(
+    listing: Listing,
+    request: Request,
+    known: dict[str, FileFacts],
+    whole_units: Collection[str],
+    workers: Workers,
+) -> Scan:
+    """`whole_units` are the stored units that consist of their one file."""
+    files = {
+        file: known[file]
+        for file, digest in listing.digests.items()
+        if file in known and known[file].digest == digest
+    }
+    changed = [file for file in listing.digests if file not in files]
+    for file, facts in workers.map("Looking at files", partial(_inspected, listing), changed):
+        files[file] = facts or FileFacts(listing.digests[file], "sql", None, False)
+    files = _with_dialects(dict(sorted(files.items())), listing.dialect)
+    code = [file for file, facts in files.items() if facts.format]
+    if not code:
+        raise LineageError(
+            f"nothing to read in {', '.join(request.storable().paths)}: no SQL or script was found"
+        )
+    kept = {
+        file for file in code if files[file] == known.get(file) and printable(file) in whole_units
+    }
+    tasks = [file for file in code if file not in kept]
+    units = {
+        file: unit or Scanned(*failed_code(printable(file), "scanning").packed(), False, [])
+        for file, unit in workers.map("Scanning", partial(_scanned, listing, request, files), tasks)
+    }
+    kept -= {file for unit in units.values() for file in unit.included}
+    return Scan(files, _roots(units), set(map(printable, kept)))

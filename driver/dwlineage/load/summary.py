@@ -1,0 +1,60 @@
+"""What a load found."""
+
+from dataclasses import dataclass, field
+
+import psycopg
+
+
+@dataclass
+class Summary:
+    source: str
+    load_id: int
+    files: int = 0
+    files_read: int = 0  # parsed or resolved again, in this source or another
+    files_passed_over: int = 0
+    dialects: dict[str, int] = field(default_factory=dict)  # files by detected dialect
+    parsed: int = 0
+    partial: int = 0
+    failed: int = 0
+    skipped: int = 0
+    clashes: int = 0
+    parse_rate: float = 1.0
+    tables: int = 0  # This and what follows count the whole store.
+    columns: int = 0
+    column_edges: int = 0
+    edges_added: int = 0
+    edges_removed: int = 0
+    edges_reweighted: int = 0
+    without_closure: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+    phases: dict[str, float] = field(default_factory=dict)
+
+    def count_statements(self, connection: psycopg.Connection, source_id: int) -> None:
+        for status, count, remarks in connection.execute(
+            "SELECT status, count(*), count(error) FROM lineage_store.statement"
+            " JOIN lineage_store.unit ON unit.id = unit_id WHERE source_id = %s GROUP BY status",
+            [source_id],
+        ):
+            setattr(self, status, count)
+            self.clashes += remarks if status in ("parsed", "skipped") else 0
+        attempted = self.parsed + self.partial + self.failed
+        self.parse_rate = self.parsed / attempted if attempted else 1.0
+
+    def count_graph(self, connection: psycopg.Connection) -> None:
+        [row] = connection.execute(
+            """
+            SELECT nodes.*, edges.*,
+                   (SELECT count(*) FROM lineage_store.past_edge WHERE until_load = %(load)s AND was_removed),
+                   ARRAY(SELECT name FROM lineage_store.graph WHERE NOT is_closed ORDER BY id)
+            FROM (SELECT count(*) FILTER (WHERE kind IN ('table', 'view')), count(*) FILTER (WHERE kind = 'column')
+                  FROM lineage_store.node) AS nodes,
+                 (SELECT count(*), count(*) FILTER (WHERE since_load = %(load)s AND old_weight IS NULL),
+                         count(old_weight) FILTER (WHERE since_load = %(load)s)
+                  FROM lineage_store.column_edge) AS edges
+            """,
+            {"load": self.load_id},
+        )
+        self.tables, self.columns, self.column_edges, self.edges_added, self.edges_reweighted = row[
+            :5
+        ]
+        self.edges_removed, self.without_closure = row[5:]

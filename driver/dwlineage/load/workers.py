@@ -1,0 +1,99 @@
+"""Run a function over many tasks on all cores. A worker that dies costs one task."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+RECURSION_LIMIT = 20_000  # a sum of thousands of terms is a tree that deep
+
+# Workers are forked, so they find their work here and nothing large is pickled on the way in.
+_work: tuple[Callable[[Any], Any], Sequence[Any]] = (id, ())
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start(parent: int, connection: int) -> None:
+    """A worker must not outlive its load, or hold its connection and so its lock."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    os.close(connection)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _run(positions: list[int]) -> list[Any]:
+    function, tasks = _work
+    return [function(tasks[position]) for position in positions]
+
+
+class Workers:
+    def __init__(self, connection: int, on_progress: Callable[[str, int, int], None]) -> None:
+        self._connection = connection
+        self._on_progress = on_progress
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+
+    def map(
+        self, what: str, function: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> Iterator[tuple[Task, Result | None]]:
+        """Each task with its result, as they finish; with None if it killed its worker."""
+        global _work
+        _work = function, tasks
+        size = max(1, min(16, len(tasks) // (cores() * 32)))
+        waiting = [
+            list(range(start, min(start + size, len(tasks))))
+            for start in range(0, len(tasks), size)
+        ][::-1]
+        done = 0
+        try:
+            while waiting:
+                suspects: list[list[int]] = []
+                for position, result in self._until_one_dies(waiting, suspects):
+                    done += 1
+                    self._on_progress(what, done, len(tasks))
+                    yield tasks[position], result
+                for position in (each for batch in suspects for each in batch):
+                    alone = dict(self._until_one_dies([[position]], []))
+                    yield tasks[position], alone.get(position)
+        finally:
+            _work = id, ()
+
+    def _until_one_dies(
+        self, waiting: list[list[int]], suspects: list[list[int]]
+    ) -> Iterator[tuple[int, Any]]:
+        count = min(cores(), len(waiting))
+        pool = ProcessPoolExecutor(
+            count, multiprocessing.get_context("fork"), _start, (os.getpid(), self._connection)
+        )
+        running: dict[Future[list[Any]], list[int]] = {}
+        try:
+            while waiting or running:
+                # Few at a time, so that results do not pile up while the store takes them.
+                while waiting and len(running) < 4 * count:
+                    running[pool.submit(_run, waiting[-1])] = waiting[-1]
+                    waiting.pop()
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    results = future.result()
+                    yield from zip(running.pop(future), results, strict=True)
+        except BrokenProcessPool:
+            suspects += running.values()
+        finally:
+            pool.shutdown(wait=not running, cancel_futures=True)

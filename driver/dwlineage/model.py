@@ -1,0 +1,465 @@
+"""Code as the parser hands it to the resolver: the same few shapes for every dialect.
+
+A name is a tuple of keys. A key is an identifier in lower case, or in double quotes when the
+dialect tells it apart from its unquoted spelling. An unknown part of one is written `${name}`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+Name = tuple[str, ...]
+
+
+# Expressions
+
+
+class Role(IntEnum):
+    VALUE = 0
+    CONDITION = 1
+    WINDOW_KEY = 2
+
+
+class Kind(IntEnum):
+    """Along a way through several expressions, the largest holds."""
+
+    COPY = 0
+    DERIVED = 1
+    AGGREGATE = 2
+    WINDOW = 3
+    CONSTANT = 4
+
+
+# Columns, constants, predicates and function names: the components that make a weight.
+Tally = tuple[int, int, int, tuple[str, ...]]
+BARE: Tally = (1, 0, 0, ())
+
+# A name in an expression, with its Role and Kind there. Plain tuples, since there are millions.
+Reference = tuple[Name, int, int]
+
+
+class Variable(NamedTuple):
+    name: Name
+
+
+class Operation(NamedTuple):
+    """A function of strings. `either` stands for any one of its arguments."""
+
+    function: str
+    arguments: tuple[Formula, ...]
+
+
+# How a string is put together, kept so that dynamic SQL can be worked out.
+Formula = str | Variable | Operation
+
+
+class Nested(NamedTuple):
+    """A subquery, or a call of what may be a user's function, inside an expression."""
+
+    query: Query
+    role: int
+    kind: int
+    gives_values: bool = True  # EXISTS gives none
+
+
+class Expression(NamedTuple):
+    references: tuple[Reference, ...]
+    tally: Tally
+    nested: tuple[Nested, ...] = ()
+    text: str = ""
+    line: int = 0
+    formula: Formula | None = None
+
+
+# Queries
+
+
+class Item(NamedTuple):
+    name: str
+    value: Expression
+
+
+class Star(NamedTuple):
+    qualifier: Name = ()
+    line: int = 0
+    without: tuple[str, ...] = ()
+    replaced: tuple[Item, ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()
+
+
+class TableName(NamedTuple):
+    name: Name
+
+
+class FileName(NamedTuple):
+    path: str
+
+
+class Generator(NamedTuple):
+    """Rows made by a built-in function, such as unnest or explode."""
+
+    columns: tuple[Item, ...]  # those that have values of their own
+    rest: Expression | None  # the value of any other column
+
+
+class Pivot(NamedTuple):
+    """PIVOT or UNPIVOT: the columns that it uses up, and those that it adds."""
+
+    consumed: tuple[str, ...]
+    added: tuple[Item, ...]
+    groups: bool
+    alias: str | None
+    columns: tuple[str, ...]
+
+
+class Source(NamedTuple):
+    """One entry of a FROM clause."""
+
+    rows: TableName | FileName | Generator | Joined | Query
+    alias: str | None = None
+    columns: tuple[str, ...] = ()
+    using: tuple[str, ...] = ()
+    natural: bool = False
+    side: str = ""  # LEFT, RIGHT or FULL for an outer join
+    lateral: bool = False
+    only_filters: bool = False  # a semi or anti join
+    pivots: tuple[Pivot, ...] = ()
+
+
+class Joined(NamedTuple):
+    """Sources in parentheses."""
+
+    sources: tuple[Source, ...]
+
+
+class Cte(NamedTuple):
+    name: str
+    columns: tuple[str, ...]
+    query: Query
+    recursive: bool
+    extras: tuple[Item, ...] = ()  # the columns that SEARCH and CYCLE add
+
+
+class Key(NamedTuple):
+    """A key of GROUP BY, ORDER BY or DISTINCT ON, which may mean an entry of the select list."""
+
+    value: Expression | int | None  # None: every entry that is no aggregate
+    output_first: bool
+    decides_rows: bool
+
+
+@dataclass(slots=True)
+class Select:
+    items: tuple[Item | Star, ...]
+    sources: tuple[Source, ...] = ()
+    filters: tuple[Expression, ...] = ()  # the operands of JOIN's and WHERE's predicates
+    late_filters: tuple[Expression, ...] = ()  # of HAVING and QUALIFY, which see the select list
+    keys: tuple[Key, ...] = ()
+
+
+@dataclass(slots=True)
+class Union:
+    branches: tuple[Query, ...]
+    subtracted: tuple[Query, ...] = ()  # the right arms of EXCEPT
+    by_name: bool = False
+
+
+@dataclass(slots=True)
+class With:
+    ctes: tuple[Cte, ...]
+    query: Query
+
+
+class Write(NamedTuple):
+    """One thing that a statement does to a table."""
+
+    mode: Literal["insert", "update", "delete"]
+    columns: tuple[Name, ...] = ()
+    rows: Query | None = None
+    filters: tuple[Expression, ...] = ()
+    partition: tuple[tuple[str, Expression | None], ...] = ()
+    by_name: bool = False
+    sees_target: bool = True
+
+
+@dataclass(slots=True)
+class Change:
+    """INSERT, UPDATE, DELETE or MERGE. As a query, it gives the rows of RETURNING."""
+
+    target: Source
+    writes: tuple[Write, ...]
+    sources: tuple[Source, ...] = ()
+    filters: tuple[Expression, ...] = ()
+    on_conflict: Write | None = None
+    conflict_keys: tuple[Expression, ...] = ()
+    proposed_alias: str = "excluded"
+    returning: Select | None = None
+    empties: bool = False  # INSERT OVERWRITE
+
+
+class Argument(NamedTuple):
+    value: Expression
+    name: str | None = None
+
+
+@dataclass(slots=True)
+class Call:
+    """A call of a routine. As a query, it gives the routine's result."""
+
+    name: Name
+    arguments: tuple[Argument, ...] = ()
+    is_statement: bool = False  # surely a routine, even if its definition is missing
+    columns: tuple[str, ...] = ()  # the names that the caller gives the result
+    member: str | None = None  # the one column of the result that is used
+
+
+@dataclass(slots=True)
+class Dynamic:
+    """SQL in a string. As a query, it gives the rows of the queries in that SQL."""
+
+    text: Expression
+    arguments: tuple[Argument, ...] = ()
+    outputs: tuple[int, ...] = ()  # the positions of the arguments that it assigns
+
+
+@dataclass(slots=True)
+class Several:
+    """Statements that are written as one, such as a multi-table insert."""
+
+    queries: tuple[Query, ...]
+
+
+Query = Select | Union | With | Change | Call | Dynamic | Several
+
+
+# Statements
+
+
+@dataclass(slots=True)
+class Run:
+    """Run a query, and perhaps keep its row in variables."""
+
+    query: Query
+    into: tuple[Name, ...] = ()
+    adds: bool = False  # the variables also keep what they held, as an array does
+    discards: bool = False  # PERFORM: the rows are no result
+
+
+@dataclass(slots=True)
+class Return:
+    query: Query | None  # None: the output parameters as they stand
+
+
+class ColumnDefinition(NamedTuple):
+    name: str
+    data_type: str | None = None
+    line: int = 0
+    generated: Expression | None = None
+    is_identity: bool = False
+
+
+@dataclass(slots=True)
+class Create:
+    name: Name
+    kind: Literal["table", "view"] = "table"
+    temporary: bool = False
+    columns: tuple[ColumnDefinition | TableName, ...] = ()  # a TableName is LIKE
+    query: Query | None = None
+    parents: tuple[Name, ...] = ()
+    location: str | None = None
+    if_missing: bool = False
+
+
+class Alteration(NamedTuple):
+    verb: Literal[
+        "add", "drop", "rename_column", "retype", "rename", "move", "swap", "feed", "file"
+    ]
+    column: ColumnDefinition | None = None
+    other: Name = ()  # the new name, or the other table
+    after: str | None = None  # the column that an added one follows; "" for none
+
+
+@dataclass(slots=True)
+class Alter:
+    name: Name
+    alterations: tuple[Alteration, ...]
+
+
+@dataclass(slots=True)
+class Empty:
+    """TRUNCATE or DROP."""
+
+    names: tuple[Name, ...]
+    drops: bool
+
+
+@dataclass(slots=True)
+class Use:
+    database: str | None = None
+    path: tuple[str, ...] | None = None  # empty: back to the default
+
+
+@dataclass(slots=True)
+class CreateSchema:
+    name: Name
+    elements: tuple[Create, ...] = ()
+
+
+@dataclass(slots=True)
+class Synonym:
+    name: Name
+    target: Name
+
+
+@dataclass(slots=True)
+class Attach:
+    """A trigger whose code is a separate routine."""
+
+    table: Name
+    routine: Name
+    row_aliases: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Start:
+    """Start another script."""
+
+    path: str
+
+
+@dataclass(slots=True)
+class Declare:
+    """A variable with no value yet."""
+
+    name: str
+    row_type: Name = ()  # a table whose columns are its fields
+    fields: tuple[str, ...] = ()
+
+
+class Parameter(NamedTuple):
+    name: str
+    takes: bool = True
+    gives: bool = False
+    default: Formula | None = None
+    optional: bool = False
+
+
+@dataclass(slots=True)
+class Routine:
+    name: Name
+    body: Block
+    parameters: tuple[Parameter, ...] = ()
+    overload: str = ""  # the parameters' types, which tell routines of one name apart
+    result: tuple[str | TableName, ...] = ()
+    returns_rows: bool = False
+    result_table: str | None = None  # the table variable that holds the result
+    queries_are_results: bool = False
+    readable: bool = True
+    trigger_table: Name = ()
+    row_aliases: tuple[str, ...] = ()
+    path: tuple[str, ...] | None = None
+
+
+@dataclass(slots=True)
+class Package:
+    name: Name
+    body: Block
+
+
+Action = (
+    Run
+    | Return
+    | Create
+    | Alter
+    | Empty
+    | Use
+    | CreateSchema
+    | Synonym
+    | Attach
+    | Start
+    | Declare
+    | Routine
+    | Package
+)
+
+Status = Literal["parsed", "partial", "failed", "skipped"]
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    """A row of `lineage.statements`."""
+
+    file: str
+    line: int
+    sql: str
+    status: Status = "parsed"
+    error: str | None = None
+
+    def remark(self, text: str) -> None:
+        if self.error is None:
+            self.error = text
+        elif text not in self.error and len(self.error) < 600:
+            self.error += f"; {text}"
+
+    def doubt(self, reason: str) -> None:
+        if self.status != "failed":
+            self.status = "partial"
+        self.remark(reason)
+
+    def fail(self, reason: str) -> None:
+        self.status = "failed"
+        self.remark(reason)
+
+
+# Control flow
+
+
+@dataclass(slots=True, eq=False)
+class Step:
+    statement: Statement
+    action: Action | None
+    dialect: str
+    listed: bool = True  # False for a fragment, which is listed only if it goes wrong
+
+
+@dataclass(slots=True)
+class Branch:
+    """Exactly one of the arms runs. An IF without ELSE has an empty one."""
+
+    arms: list[list[Node]]
+
+
+@dataclass(slots=True)
+class Loop:
+    body: list[Node]
+    label: str | None = None
+    at_least_once: bool = False
+    endless: bool = False  # left only by a jump
+
+
+@dataclass(slots=True)
+class Block:
+    body: list[Node]
+    declares: list[str] = field(default_factory=list)
+    shares: list[str] = field(default_factory=list)  # those that other routines can see
+    handlers: list[list[Node]] = field(default_factory=list)
+    label: str | None = None
+    resumes: bool = False  # a handler goes back to where it was called
+
+
+@dataclass(slots=True)
+class Jump:
+    to: Literal["exit", "continue", "return", "raise", "goto"]
+    label: str | None = None
+
+
+@dataclass(slots=True)
+class Label:
+    """Where a GOTO may land."""
+
+    name: str
+
+
+Node = Step | Branch | Loop | Block | Jump | Label

@@ -1,0 +1,380 @@
+"""Control flow in the languages whose statements end in semicolons.
+
+PL/pgSQL, PL/SQL and the scripting of MySQL, Teradata, Snowflake and BigQuery differ in a few
+words, so one grammar reads them all. A script outside any routine is read by it too.
+"""
+
+import re
+from collections.abc import Callable
+
+from dwlineage.errors import UnreadableError
+from dwlineage.model import Action, Block, Branch, Declare, Jump, Label, Loop, Node, Return, Run
+from dwlineage.parse import fragments
+from dwlineage.parse.calls import read_call, read_variables
+from dwlineage.parse.routines import ROUTINE_START, read_routine
+from dwlineage.parse.span import IDENTIFIER, NAME, Span
+from dwlineage.parse.statements import read_statement
+from dwlineage.parse.steps import condition, failed, skipped, steps, unclosed
+from dwlineage.parse.variables import (
+    Variables,
+    read_assignment,
+    read_assignments,
+    read_fetch,
+    record,
+    rows_of,
+    value_of,
+)
+
+MAX_DEPTH = 200
+
+_BLOCK_END = r"end(?! (?:transaction|work|logging))|else|elsif|elseif|when|exception|until"
+_TRANSACTION = r"begin(?:\s*(?:;|\Z)| (?:transaction|tran|work|isolation|read|name|logging|query))"
+_SUBSCRIPT = r"(?:\s*\[[^;]*?\]|\s*\((?:[^();]|\([^();]*\))*\)|\s*\.\s*\w+)*"
+_ASSIGNMENT = rf":?{NAME}{_SUBSCRIPT}\s*:=|(?!set\b|select\b){NAME}(?:\s*\[[^;]*?\])*\s*="
+_SETTING = (
+    r"set (?:session |global |local |@@|names |character |transaction |query_band|autocommit)"
+)
+_ORACLE_VERBS = r"commit|rollback|null|return|savepoint|select|insert|update|delete|merge|with|exit"
+_END_WORDS = "if|case|loop|while|for|repeat"
+
+
+class Blocks:
+    """Reads a script, or with `procedural` the inside of a routine."""
+
+    def __init__(self, span: Span, procedural: bool, variables: Variables | None = None) -> None:
+        self.span = span
+        self.family = span.family
+        self.procedural = procedural
+        self.variables = variables or Variables()
+        self._block = Block([])
+        self._depth = 0
+
+    def inside(self, span: Span) -> "Blocks":
+        """A reader for the body of a routine that is defined here."""
+        reader = Blocks(
+            span, True, Variables(dict(self.variables.cursors), dict(self.variables.types))
+        )
+        reader._depth = self._depth
+        return reader
+
+    def script(self) -> list[Node]:
+        nodes = self.nodes()
+        while self.span:
+            stray = self.span.statement()
+            commits = self.family == "postgres" and stray.at(r"end\s*\Z")
+            reason = f"{stray.peek().upper()} on line {stray.line} belongs to no open block"
+            nodes += skipped(stray) if commits else failed(stray, reason)
+            nodes += self.nodes()
+        return nodes
+
+    def nodes(self) -> list[Node]:
+        nodes: list[Node] = []
+        while self.span and not self.span.at(_BLOCK_END):
+            nodes += self.node()
+        return nodes
+
+    def node(self) -> list[Node]:
+        start = self.span.start
+        self._depth += 1
+        try:
+            if self._depth > MAX_DEPTH:
+                raise UnreadableError(f"blocks are nested more than {MAX_DEPTH} deep")
+            return self._node()
+        except UnreadableError as error:
+            self.span.start = start
+            return failed(self.span.statement(), str(error))
+        finally:
+            self._depth -= 1
+
+    def _node(self) -> list[Node]:
+        span = self.span
+        if span.take(";"):
+            return []
+        if span.at(ROUTINE_START):
+            return read_routine(self)
+        has_blocks = self.procedural or self.family not in ("postgres", "hive")
+        label = (
+            span.take(r"<<\s*(\w+)\s*>>|(\w+)\s*:(?![=:\w])|(\w+):(?=begin|loop|while)")
+            if has_blocks
+            else None
+        )
+        name = label and label[label.lastindex or 0]
+        landing: list[Node] = [Label(name)] if name and self.family == "oracle" else []
+        read = self._compound() if has_blocks else None
+        if read:
+            return landing + read(name)
+        if label and span.at(_BLOCK_END):
+            return landing
+        return landing + self._simple(span.statement())
+
+    def _compound(self) -> Callable[[str | None], list[Node]] | None:
+        span = self.span
+        word = span.peek()
+        if word == "begin" and (
+            (self.procedural and self.family == "postgres") or not span.at(_TRANSACTION)
+        ):
+            return self.block
+        if word == "declare":
+            return (
+                self.block if self.family in ("postgres", "oracle", "snowflake") else self._declare
+            )
+        if span.at(_ASSIGNMENT) and word not in ("if", "while", "case"):
+            return None
+        if word in ("if", "case"):
+            return self._choice
+        return self._loop if word in ("loop", "while", "repeat", "for", "foreach") else None
+
+    # Blocks
+
+    def block(self, label: str | None = None, has_section: bool = False) -> list[Node]:
+        """[DECLARE …] BEGIN … [EXCEPTION …] END. A package's may lack the BEGIN."""
+        span, opening = self.span, self.span.copy()
+        outer, was_procedural = self._block, self.procedural
+        block = self._block = Block([], label=label)
+        self.procedural = True
+        if span.take("declare") or has_section:
+            self._declarations(block)
+        opening = span.copy() if span.at("begin") else opening
+        span.take("begin(?: (?:not )?atomic)?")
+        block.body += self.nodes()
+        while span and not self._ends(None):
+            if span.take(r"(?:exception\s*)?when\b[^;]*?\bthen"):
+                block.handlers.append(self.nodes())
+            else:
+                stray = span.statement()
+                block.body += failed(
+                    stray, f"{stray.written[:30].upper()} belongs to no open block"
+                )
+                block.body += self.nodes()
+        block.body += self._close(None, opening, "BEGIN")
+        self._block, self.procedural = outer, was_procedural
+        return [block]
+
+    def _declarations(self, block: Block) -> None:
+        span = self.span
+        while span and not span.at("begin|end"):
+            start = span.start
+            if self.family == "oracle" and span.at("procedure|function"):
+                block.body += read_routine(self)
+                words = set(re.findall(r"[\w$#]+", span.text.mask[start : span.start]))
+                block.shares += words.intersection(block.declares).difference(block.shares)
+            elif not span.take("declare|;"):
+                declaration = span.statement()
+                block.body += self._declared(declaration, declaration.copy())
+
+    def _declared(self, declaration: Span, whole: Span) -> list[Node]:
+        try:
+            nodes, names = self.variables.declare(declaration, whole)
+        except UnreadableError as error:
+            return failed(whole, str(error))
+        self._block.declares += names
+        return nodes
+
+    def _declare(self, _label: str | None) -> list[Node]:
+        """DECLARE as a statement of its own."""
+        span = self.span
+        handler = span.take(r"declare (continue|exit|undo) handler for")
+        if not handler:
+            whole = span.statement()
+            declaration = whole.copy()
+            declaration.skip()
+            return self._declared(declaration, whole)
+        while span.take(r"sqlstate(?: value)?\s*'_*'|not found|\w+") and span.take(","):
+            pass
+        self._block.handlers.append(self.node())
+        self._block.resumes |= handler[1] == "continue"
+        return []
+
+    def _ends(self, word: str | None) -> re.Match[str] | None:
+        if word:
+            return self.span.at(f"end (?:{word})")
+        return self.span.at(rf"end(?! (?:{_END_WORDS})\b)")
+
+    def _close(self, word: str | None, opening: Span, opener: str) -> list[Node]:
+        found = self._ends(word)
+        if not found:
+            return unclosed(opening, opener)
+        self.span.start = found.end()
+        self.span.take(rf"(?:{NAME})?\s*(?:;|\Z)")
+        return []
+
+    # IF, CASE and loops
+
+    def _head(self, keyword: str) -> Span:
+        head = self.span.until_outside_case(f"{keyword}|;")
+        self.span.expect(keyword)
+        return head
+
+    def _choice(self, _label: str | None) -> list[Node]:
+        span, opening = self.span, self.span.copy()
+        word = span.skip()
+        tests = condition(self._head("when")) if word == "case" else []
+        arms = []
+        while True:
+            tests += condition(self._head("then"))
+            arms.append(self.nodes())
+            if not span.take("when" if word == "case" else "elsif|elseif"):
+                break
+        arms.append(self.nodes() if span.take("else") else [])
+        closing = (
+            "case" if word == "case" and self._ends("case") else None if word == "case" else "if"
+        )
+        return [*tests, Branch(arms), *self._close(closing, opening, word.upper())]
+
+    def _loop(self, label: str | None) -> list[Node]:
+        span, opening = self.span, self.span.copy()
+        word = span.skip()
+        before: list[Node] = []
+        each_time: list[Node] = []
+        declared: list[str] = []
+        if word == "while":
+            each_time = condition(self._head("loop|do"))
+        elif word in ("for", "foreach"):
+            head = self._head("loop|do")
+            before, each_time, declared = self._iteration(
+                head, opening.between(opening.start, head.end)
+            )
+        body = each_time + self.nodes()
+        if word == "repeat" and span.take("until"):
+            body += condition(span.until_outside_case("end"))
+        loop = Loop(body, label, at_least_once=word in ("loop", "repeat"), endless=word == "loop")
+        closed = self._close("loop|while|for|repeat", opening, word.upper())
+        return [Block([*before, loop], declared), *closed]
+
+    def _iteration(self, head: Span, whole: Span) -> tuple[list[Node], list[Node], list[str]]:
+        """What runs before a FOR loop, what runs each time round, and the names local to it."""
+        names = read_variables(head)[0]
+        local = [] if self.family == "postgres" else [name[0] for name in names]
+        head.take(r"slice \d+")
+        head.expect("in|as")
+        head.take(r"\w+ cursor for")
+        if head.take("array"):
+            return [], steps(head, lambda code: [Run(value_of(code), names)], whole=whole), local
+        if (
+            head.find(r"\.\.")
+            or (head.find("to")
+            and self.family == "snowflake")
+            or head.at("indices|values of")
+        ):
+            counter = steps(whole, lambda _: [Declare(names[0][0])], listed=False)
+            return counter, [], [names[0][0]]
+        if self.variables.is_cursor(head):
+            cursor = head.copy().name()
+            fetch = steps(whole, lambda _: [Run(record(cursor, head.line), names)], listed=False)
+            return self.variables.open(head, whole), fetch, local
+        return steps(head, lambda code: [Run(rows_of(code), names)], whole=whole), [], local
+
+    # Simple statements
+
+    def _simple(self, whole: Span) -> list[Node]:
+        span = whole.copy()
+        if self.family == "postgres" and not self.procedural:
+            return self._anonymous(span, whole) if span.take("do") else self._sql(whole)
+        if (
+            self.procedural
+            and self.family in ("postgres", "oracle", "snowflake")
+            and span.at(_ASSIGNMENT)
+        ):
+            return steps(span, read_assignment)
+        if (
+            self.family == "snowflake"
+            and span.at(r"execute immediate\s*'")
+            and "$$" in span.written[:40]
+        ):
+            span.take("execute immediate")
+            return self._anonymous(span, whole)
+        word = span.skip()
+        if word in ("exit", "leave", "break", "continue", "iterate", "goto", "quit"):
+            return self._jump(word, span)
+        if word in ("raise", "signal", "resignal", "raise_application_error"):
+            only_says = span.at("notice|info|log|debug|warning")
+            return [*skipped(whole), *([] if only_says else [Jump("raise")])]
+        if word in ("return", "pipe"):
+            return self._return(word, span, whole)
+        if word == "open":
+            return self.variables.open(span, whole)
+        if word == "let":
+            return self._declared(span, whole)
+        if word == "forall":
+            span.until("insert|update|delete|merge|execute")
+            return steps(span, lambda code: read_statement(code, True), whole=whole)
+        if word == "null":
+            return []
+        read = self._procedural_reader(word, whole)
+        return steps(span, read, whole=whole) if read else self._sql(whole)
+
+    def _procedural_reader(self, word: str, whole: Span) -> Callable[[Span], list[Action]] | None:
+        if word == "fetch":
+            return read_fetch
+        if word == "perform":
+            return lambda code: [Run(fragments.select_list(code), discards=True)]
+        if word == "get" and self.procedural:
+            return _read_diagnostics
+        if word == "set" and self.family not in ("postgres", "oracle", "hive"):
+            if whole.at(_SETTING) or not whole.find("=|:="):
+                return None
+            return _read_session_variables if self.family == "snowflake" else read_assignments
+        return None
+
+    def _sql(self, whole: Span) -> list[Node]:
+        is_call = self.procedural and self.family == "oracle" and not whole.at(_ORACLE_VERBS)
+        if is_call and whole.at(rf"{NAME}\s*(?:\(|\Z)"):
+            return steps(whole, lambda code: [read_call(code)])
+        return steps(whole, lambda code: read_statement(code, self.procedural))
+
+    def _anonymous(self, span: Span, whole: Span) -> list[Node]:
+        """A block in a string: DO, or Snowflake's EXECUTE IMMEDIATE $$."""
+        language = span.find(r"language\s*(\w+)")
+        span.until("'")
+        body = span.copy().quoted_code()
+        if body is None or (language and language[1] != "plpgsql"):
+            return failed(
+                whole,
+                f"not read: it is written in {language[1]}"
+                if language
+                else "expected a block in quotes",
+            )
+        return self.inside(body).script()
+
+    def _jump(self, word: str, span: Span) -> list[Node]:
+        label = None if span.at("when") or not span.at(IDENTIFIER) else span.name()[-1]
+        to = "goto" if word == "goto" else "continue" if word in ("continue", "iterate") else "exit"
+        jump = Jump(to, label)  # type: ignore[arg-type]
+        if span.take("when"):
+            return [*condition(span), Branch([[jump], []])]
+        return [jump] if self.procedural else []
+
+    def _return(self, word: str, span: Span, whole: Span) -> list[Node]:
+        more = span.take("next|query|row") if word == "pipe" or self.family == "postgres" else None
+
+        def read(code: Span) -> list[Action]:
+            if more and more[0].strip() == "query":
+                return [Return(rows_of(code))]
+            if code.take(r"table(?=\s*\()"):
+                return [Return(record(code.unwrapped().name(), code.line))]
+            if more and word == "pipe" and code.unwrapped().at(rf"{NAME}\s*\("):
+                row = code.unwrapped()  # PIPE ROW (a_type(a, b))
+                row.name()
+                return [Return(fragments.row(row.unwrapped()))]
+            return [Return(value_of(code))]
+
+        nodes = (
+            steps(span, read, whole=whole)
+            if span
+            else steps(whole, lambda _: [Return(None)], listed=False)
+        )
+        return nodes if more else [*nodes, Jump("return")]
+
+
+def _read_diagnostics(span: Span) -> list[Action]:
+    span.take(r"(?:stacked |current )?diagnostics(?: (?:condition|exception) \d+)?")
+    return [Declare(entry.name()[-1]) for entry in span.split()]
+
+
+def _read_session_variables(span: Span) -> list[Action]:
+    """Snowflake's SET x is read as $x."""
+    actions = read_assignment(span)
+    for action in actions:
+        if isinstance(action, Run):
+            action.into = tuple((f"${name[-1]}",) for name in action.into)
+    return actions

@@ -1,0 +1,101 @@
+"""CALL and EXECUTE in their many forms: of a routine, or of SQL in a string."""
+
+from dwlineage.model import Argument, Call, Dynamic, Name, Operation, Run, Variable
+from dwlineage.parse import fragments
+from dwlineage.parse.span import IDENTIFIER, NAME, Span
+
+INTO = "(?:bulk collect )?into"
+
+
+def read_variables(span: Span) -> tuple[tuple[Name, ...], bool]:
+    """A list of variables to assign, and whether only an element of one is assigned."""
+    names, is_element = [], False
+    while True:
+        span.take(":")
+        name = span.name()
+        subscript = (
+            r"\[[^\]]*\]|\((?!\s*select)[^()]*(?:\([^()]*\)[^()]*)*\)"
+            if span.family == "oracle"
+            else r"\[[^\]]*\]"
+        )
+        while span.take(subscript):
+            is_element = True
+            if span.take(r"\."):
+                name += span.name()
+        names.append(name)
+        if not span.take(","):
+            return tuple(names), is_element
+
+
+def read_call(span: Span) -> Run:
+    name = fragments.table_name(span)
+    call = Call(name, fragments.arguments(span.group()), is_statement=True)
+    into = read_variables(span)[0] if span.take("into") else ()
+    if span:
+        raise span.unexpected("the end of the call")
+    return Run(call, into, discards=True)
+
+
+def read_dynamic(span: Span) -> Run:
+    """What follows EXECUTE or EXECUTE IMMEDIATE."""
+    parts = span.clauses(f"{INTO}|using|returning|return")
+    values, outputs = [], []
+    for position, entry in enumerate(
+        parts["using"].unwrapped().split() if "using" in parts else ()
+    ):
+        if entry.at("(?:in )?out"):
+            outputs.append(position)
+        [argument] = fragments.arguments(entry.until("as"))
+        values.append(Argument(argument.value, f"@{entry.name()[0]}" if entry.take("as") else None))
+    targets = parts.get("into") or parts.get("bulk collect into")
+    if targets:
+        targets.take("strict")
+    into = read_variables(targets)[0] if targets else ()
+    return Run(Dynamic(fragments.value(parts[""]), tuple(values), tuple(outputs)), into)
+
+
+def prepared(name: str) -> Name:
+    """The variable that holds a prepared statement's text."""
+    return (f"prepared {name}",)
+
+
+def read_execute(span: Span) -> Run:
+    span.expect("execute|exec")
+    if span.family == "tsql":
+        return _read_tsql_execute(span)
+    if span.take("immediate") or span.family == "postgres":
+        return read_dynamic(span)
+    if span.family in ("mysql", "teradata") and span.at(rf"{IDENTIFIER}\s*(?:using|\Z)"):
+        if span.family == "mysql" or span.find("using"):
+            text = fragments.reference(prepared(span.name()[0]), span.line)
+            return Run(Dynamic(text, fragments.arguments(span if span.take("using") else None)))
+    return read_call(span)
+
+
+def _read_tsql_execute(span: Span) -> Run:
+    into = (span.name(),) if span.at(r"@\w+\s*=") else ()
+    span.take("=")
+    if (inside := span.group()) is not None:
+        return Run(Dynamic(fragments.value(inside.split()[0])))
+    is_variable = span.at(r"@\w+(?!\.)") and span.at(NAME)
+    name = span.name()
+    parts = span.clauses("with result sets|with recompile")
+    entries = parts[""].split()
+    values = fragments.arguments(parts[""])
+    if is_variable:
+        text = fragments.reference(name, span.line)
+        return Run(Dynamic(text._replace(formula=Operation("concat", ("exec ", Variable(name))))))
+    if name[-1] != "sp_executesql" or not values:
+        return Run(Call(name, values, is_statement=True), into, discards=True)
+    declared = values[1].value.formula if len(values) > 1 else None
+    names = (
+        [each.split()[0].lower() for each in declared.split(",") if "@" in each]
+        if isinstance(declared, str)
+        else []
+    )
+    named = tuple(
+        each._replace(name=each.name or (names[position] if position < len(names) else None))
+        for position, each in enumerate(values[2:])
+    )
+    outputs = tuple(n for n, entry in enumerate(entries[2:]) if entry.find("out|output"))
+    return Run(Dynamic(values[0].value, named, outputs))

@@ -1,0 +1,393 @@
+"""INSERT, UPDATE, DELETE and MERGE.
+
+Their frames differ from dialect to dialect far more than their queries do, so the frame is read
+here and sqlglot is given the queries, FROM clauses and expressions.
+"""
+
+import re
+from dataclasses import replace
+
+from dwlineage.model import (
+    Change,
+    Cte,
+    Expression,
+    FileName,
+    Item,
+    Name,
+    Query,
+    Select,
+    Several,
+    Source,
+    Star,
+    TableName,
+    Union,
+    With,
+    Write,
+)
+from dwlineage.parse import fragments
+from dwlineage.parse.calls import read_execute
+from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
+
+CHANGES = "insert|ins|update|upd|delete|del|merge|replace"
+QUERY_START = r"[(\s]*(?:select|sel|with|values|table|from|lock|locking)"
+
+_MODIFIERS = "low_priority|high_priority|delayed|ignore|quick|only"
+_TOP = r"top\s*(?:\([^()]*\)|\d+)(?: percent)?"
+_NOT_AN_ALIAS = (
+    "select|sel|values?|with|default|overriding|output|partition|set|exec|execute|by|from|table"
+)
+_LITERAL_ROW = re.compile(rf"(?:[\s,\d.+-]|{STRING}|null|true|false|default|::\w+)*")
+_CHANGES_INSIDE = re.compile(r"\b(?:insert|update|delete|merge)\s")
+
+
+def read_query(span: Span) -> Query:
+    """Any statement that gives or changes rows."""
+    span = span.copy()
+    verb = span.peek()
+    if verb == "with" and _CHANGES_INSIDE.search(span.code):
+        return _with(span)
+    if verb == "from" and span.find("insert"):
+        return _from_first(span)
+    if not span.take(CHANGES):
+        return fragments.plain_query(span)
+    span.take(_TOP)
+    while span.take(_MODIFIERS):
+        pass
+    if errors := span.find("log errors"):
+        span.end = errors.start()
+    returning, copies = _returning(span)
+    read = {"upd": _update, "del": _delete, "mer": _merge}.get(verb[:3], _insert)
+    change = read(span)
+    if isinstance(change, Change):
+        change.returning = returning
+    if copies is None:
+        return change
+    rows = Select((Star(),), (Source(TableName(("the changed rows",))),))
+    copies.writes = (copies.writes[0]._replace(rows=rows),)
+    return With((Cte("the changed rows", (), change, False),), copies)
+
+
+def _with(span: Span) -> Query:
+    span.expect("with")
+    recursive = bool(span.take("recursive")) or span.family == "tsql"
+    ctes = []
+    while True:
+        name = span.name()[-1]
+        columns = tuple(each[-1] for each in _names_in(span.group()))
+        span.expect("as")
+        span.take("(?:not )?materialized")
+        body = span.group()
+        if body is None:
+            raise span.unexpected("a query in parentheses")
+        mentions_itself = name.strip('"').lower() in body.written.lower()
+        ctes.append(Cte(name, columns, read_query(body), recursive and mentions_itself))
+        if not span.take(","):
+            return With(tuple(ctes), read_query(span))
+
+
+def _names_in(group: Span | None) -> tuple[Name, ...]:
+    return group.names() if group else ()
+
+
+def _returning(span: Span) -> tuple[Select | None, Change | None]:
+    """Take out RETURNING, or T-SQL's OUTPUT with the table that it fills."""
+    keyword = {"tsql": r"output(?=\s+[\w$@'(\"])", "oracle": "returning|return"}.get(
+        span.family, "returning"
+    )
+    found = span.find(keyword)
+    if not found:
+        return None, None
+    rest = span.between(found.end(), span.end)
+    clause = rest.until(
+        "from|where|select|values|default values|exec|execute|option|output"
+        if span.family == "tsql"
+        else ";"
+    )
+    items = fragments.select_list(clause.until("into"))
+    copies = None
+    if clause.take("into"):
+        target = Source(TableName(fragments.table_name(clause)))
+        copies = Change(target, (Write("insert", _names_in(clause.group()), sees_target=False),))
+    span.text.blank(found.start(), rest.start)
+    return (items if isinstance(items, Select) else None), copies
+
+
+def _skip_hints(span: Span) -> None:
+    if span.family == "tsql":
+        span.take(r"with\s*\([^()]*\)")
+
+
+def _insert_target(span: Span) -> tuple[Source, Write]:
+    if span.take("(?:local )?directory"):
+        target = Source(FileName(span.string() or ""))
+        span.until("select|with|from")
+        return target, Write("insert", sees_target=False)
+    span.take(r"table(?!\s*[(.])")
+    target = Source(TableName(fragments.table_name(span)))
+    _skip_hints(span)
+    if span.take("as") or not span.at(rf"{_NOT_AN_ALIAS}|when|else|into|\W|\Z"):
+        target = target._replace(alias=span.name()[-1])
+    write = Write("insert", sees_target=False)
+    for _ in range(2):
+        if span.take("partition"):
+            write = write._replace(partition=read_partition(span.group()))
+            span.take("if not exists")
+        if span.at(rf"\(\s*(?:{NAME}\s*[,)\[]|\))"):
+            probe = span.copy()
+            columns = probe.group()
+            if probe or span.family != "teradata":
+                write = write._replace(columns=tuple(name[-1:] for name in _names_in(columns)))
+                span.start = probe.start
+    _skip_hints(span)
+    span.take(r"overriding \w+ value")
+    return target, write._replace(by_name=bool(span.take("by name")))
+
+
+def read_partition(group: Span | None) -> tuple[tuple[str, Expression | None], ...]:
+    if group is None or group.family != "hive":
+        return ()
+    return tuple(
+        (entry.name()[-1], fragments.value(entry) if entry.take("=") else None)
+        for entry in group.split()
+    )
+
+
+def _values(span: Span) -> Query:
+    """Rows of literals all have the same lineage, so only the first of them is read."""
+    if span.peek() not in ("(", "row"):
+        return Select((Star(span.name(), span.line),))  # PL/SQL: VALUES a_record
+    rows: list[Query] = []
+    while True:
+        span.take("row")
+        cells = span.group()
+        if cells is None:
+            raise span.unexpected("a row of values")
+        if not rows or not _LITERAL_ROW.fullmatch(cells.code):
+            rows.append(fragments.row(cells))
+        if not span.take(","):
+            return rows[0] if len(rows) == 1 else Union(tuple(rows))
+
+
+def _insert(span: Span) -> Query:
+    if span.take("(?:overwrite )?(?:all|first)|(?=when\\s)"):
+        return _insert_all(span)
+    empties = bool(span.take("overwrite"))
+    span.take("into")
+    target, write = _insert_target(span)
+    rows = span.until("on conflict|on duplicate key update")
+    change = Change(target, (), empties=empties)
+    if rows.take("default values"):
+        write = write._replace(rows=Select(()))
+    elif rows.take("set"):
+        write = _assignments(rows)._replace(mode="insert", sees_target=False)
+    elif rows.at("exec|execute"):
+        write = write._replace(rows=read_execute(rows).query)
+    elif (
+        (rows.at("values?")
+        and rows.find("union") is None)
+        or (span.family == "teradata" and rows.at(r"\(") and not rows.at(QUERY_START))
+    ):
+        rows.take("values?")
+        write = write._replace(rows=_values(rows))
+        if rows.take("as"):
+            change.proposed_alias = rows.name()[-1]
+        elif rows and not rows.at("option"):
+            raise rows.unexpected("the end of the statement")
+    else:
+        write = write._replace(rows=read_query(rows))
+    change.writes = (write,)
+    _on_conflict(span, change)
+    return change
+
+
+def _on_conflict(span: Span, change: Change) -> None:
+    if span.take("on duplicate key update"):
+        change.on_conflict = _assignments(span)
+    elif span.take("on conflict"):
+        keys = span.group()
+        change.conflict_keys = tuple(fragments.value(key) for key in (keys.split() if keys else ()))
+        predicate = span.until("do")
+        if predicate.take("where"):
+            change.conflict_keys += fragments.filters(predicate)
+        if span.take("do update set"):
+            parts = span.clauses("where")
+            condition = fragments.filters(parts.get("where"))
+            change.on_conflict = _assignments(parts[""])._replace(filters=condition)
+
+
+def _insert_all(span: Span) -> Query:
+    """Oracle's and Snowflake's multi-table insert."""
+    branches = span.until(r"select|with|\((?=\s*select)")
+    rows = (Source(read_query(span)),)
+    changes: list[Query] = []
+    conditions: list[Expression] = []
+    guard: tuple[Expression, ...] = ()
+    while branches:
+        if branches.take("when"):
+            guard = fragments.filters(branches.until_outside_case("then"))
+            conditions += guard
+            branches.expect("then")
+        elif branches.take("else"):
+            guard = tuple(conditions)
+        branches.expect("into")
+        target, write = _insert_target(branches)
+        cells = branches.group() if branches.take("values") else None
+        items = fragments.row(cells).items if cells else (Star(),)
+        changes.append(Change(target, (write._replace(rows=Select(items, rows, guard)),)))
+    return Several(tuple(changes))
+
+
+def _from_first(span: Span) -> Query:
+    """Hive's FROM … INSERT … INSERT …"""
+    span.expect("from")
+    sources, joins = fragments.from_clause(span.until("insert"))
+    changes = []
+    for branch in span.split("insert"):
+        change = _insert(branch)
+        if isinstance(change, Change) and isinstance(rows := change.writes[0].rows, Select):
+            rows.sources, rows.filters = sources + rows.sources, joins + rows.filters
+        changes.append(change)
+    return Several(tuple(changes))
+
+
+def _assignments(span: Span) -> Write:
+    """A SET list. `(a, b) = (SELECT …)` becomes a lateral source of the row."""
+    columns: list[Name] = []
+    items: list[Item | Star] = []
+    sources: list[Source] = []
+    for entry in span.split():
+        targets = entry.group()
+        if targets is None:
+            whole = entry.copy()
+            name = entry.name()
+            operator = entry.until("=").code.strip()
+            entry.expect("=")
+            if operator in ("+", "-", "*", "/", "%", "&", "|", "^"):
+                entry.text.blank(entry.start - 1, entry.start)
+                entry = whole
+            if name == ("row",):
+                return Write("update", (), Select((Star(entry.name(), entry.line),)))
+            columns.append(name)
+            items.append(Item(name[-1], fragments.value(entry)))
+            continue
+        columns += targets.names()
+        entry.expect("=")
+        entry.take("row")
+        if entry.at(QUERY_START):
+            alias = f"row {len(sources)}"
+            sources.append(Source(fragments.plain_query(entry), alias, lateral=True))
+            items.append(Star((alias,), entry.line))
+        else:
+            items += fragments.row(entry.unwrapped()).items
+    return Write("update", tuple(columns), Select(tuple(items), tuple(sources)))
+
+
+def _framed(head: Span, parts: dict[str, Span], write: Write) -> Change:
+    """The target with the tables joined to it, FROM or USING, WHERE and a limited ORDER BY."""
+    (target, *sources), filters = fragments.from_clause(head)
+    for keyword in ("from", "using"):
+        if keyword in parts:
+            more, joins = fragments.from_clause(parts[keyword])
+            sources += more
+            filters += joins
+    filters += fragments.filters(parts.get("where"))
+    if "order by" in parts and "limit" in parts:
+        filters += tuple(
+            fragments.value(key.until("asc|desc")) for key in parts["order by"].split()
+        )
+    return Change(target, (write,), tuple(sources), filters)
+
+
+def _update(span: Span) -> Query:
+    if span.family == "teradata" and (upsert := span.find("else (?=ins)")):
+        first, second = (
+            span.between(span.start, upsert.start()),
+            span.between(upsert.end(), span.end),
+        )
+        return Several((_update(first), read_query(second)))
+    parts = span.clauses(
+        r"set|from|where|order by|limit|option(?=\s*\()"
+        + ("|all" if span.family == "teradata" and span.code.rstrip().endswith("all") else "")
+    )
+    if "set" not in parts:
+        raise span.between(span.end, span.end).unexpected("SET")
+    return _framed(parts[""], parts, _assignments(parts["set"]))
+
+
+def _delete(span: Span) -> Query:
+    span.take("from")
+    span.take("only")
+    parts = span.clauses(
+        r"from|using(?!\s*\((?!\s*select))|where|order by|limit|option(?=\s*\()|all\s*\Z"
+    )
+    heads = parts[""].split() if "from" in parts or "using" in parts else [parts[""]]
+    for head in heads:
+        if star := head.at(rf"{IDENTIFIER}(\.\*)"):
+            head.text.blank(*star.span(1))
+    changes = tuple(_framed(head, parts, Write("delete")) for head in heads)
+    return changes[0] if len(changes) == 1 else Several(changes)
+
+
+def _merge(span: Span) -> Query:
+    span.take("into")
+    head = span.until("using")
+    span.expect("using")
+    first, *branches = span.split(r"when(?= (?:not )?matched\b)")
+    conditions = list(first.matches("on"))
+    if not conditions or not branches:
+        raise span.between(span.end, span.end).unexpected("ON and WHEN")
+    parts = {
+        "using": first.between(first.start, conditions[-1].start()),
+        "where": first.between(conditions[-1].end(), first.end),
+    }
+    change = _framed(head, parts, Write("delete"))
+    return replace(
+        change, writes=tuple(write for each in branches for write in _merge_branch(each, change))
+    )
+
+
+def _merge_branch(span: Span, merge: Change) -> list[Write]:
+    span.take("(?:not )?matched(?: by (?:target|source))?")
+    condition = span.until_outside_case("then")
+    guard = fragments.filters(condition) if condition.take("and") else ()
+    span.expect("then")
+    if span.take("do nothing"):
+        return []
+    if span.take("delete|del"):
+        return [Write("delete", filters=guard)]
+    everything = Select(
+        (
+            Star(
+                (merge.sources[0].alias,) if merge.sources[0].alias else _own_name(merge.sources[0])
+            ),
+        )
+    )
+    parts = span.clauses(r"delete where|where|option(?=\s*\()")
+    action = parts[""]
+    guard += fragments.filters(parts.get("where"))
+    if action.take("(?:update|upd) set"):
+        write = (
+            Write("update", rows=everything, by_name=True)
+            if action.at(r"\*")
+            else _assignments(action)
+        )
+    else:
+        action.expect("insert|ins")
+        if action.take(r"\*|row"):
+            write = Write("insert", rows=everything, by_name=span.family != "bigquery")
+        else:
+            group = action.group()
+            action.take(r"overriding \w+ value")
+            cells = action.group() if action.take("values") else None
+            columns = () if cells is None else tuple(name[-1:] for name in _names_in(group))
+            cells = cells or group
+            write = Write("insert", columns, fragments.row(cells) if cells else Select(()))
+        write = write._replace(sees_target=False)
+    writes = [write._replace(filters=guard)]
+    if "delete where" in parts:
+        writes.append(Write("delete", filters=guard + fragments.filters(parts["delete where"])))
+    return writes
+
+
+def _own_name(source: Source) -> Name:
+    return source.rows.name[-1:] if isinstance(source.rows, TableName) else ()

@@ -1,0 +1,268 @@
+"""CREATE and ALTER of tables, views and schemas. Storage clauses are passed over, known or not."""
+
+import re
+from collections.abc import Iterator
+
+from dwlineage.model import (
+    Action,
+    Alter,
+    Alteration,
+    ColumnDefinition,
+    Create,
+    CreateSchema,
+    Cte,
+    Name,
+    Query,
+    Select,
+    Source,
+    Star,
+    Synonym,
+    TableName,
+    With,
+)
+from dwlineage.parse import fragments
+from dwlineage.parse.changes import QUERY_START, read_query
+from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
+
+_CONSTRAINT = (
+    rf"constraint|primary key|foreign key|(?:unique|check|exclude)(?=\s*\(| (?:key|index|using|nulls|\w*clustered|{IDENTIFIER}\s*\((?!\s*\d)))"
+    rf"|(?:fulltext|spatial) |period for|supplemental log|watermark for"
+    rf"|(?:key|index)(?=\s*\(|\s*{IDENTIFIER}(?: \w+)*\s*\((?!\s*(?:\d|max\b))| {IDENTIFIER} \w*clustered)"
+)
+_TYPE_END = re.compile(
+    r"(?<![\w.])(?:not|null|default|primary|references|constraint|check|unique|generated|collate|identity"
+    r"|comment|as|auto_increment|autoincrement|encod(?:e|ing)|character\s+set|format|title|compress"
+    r"|options|with\s+options|first|after|using|masked|sparse|enable|distkey|sortkey)\b"
+)
+_AFTER_QUERY = (
+    "with (?:no )?data|with read only|with (?:cascaded |local )?check option|with no schema binding"
+    "|distributed (?:by|randomly|replicated)|on commit|(?:unique |no )?primary index|unsegmented"
+    "|segmented by|ksafe|encoded by|partition by|all nodes"
+)
+
+
+def read_column(span: Span) -> ColumnDefinition:
+    line = span.line
+    name = span.name()[-1]
+    text = span.text
+    rest = _TYPE_END.search(text.mask, span.start, span.end)
+    type_end = span.start + len(text.mask[span.start : rest.start() if rest else span.end].rstrip())
+    data_type = " ".join(text.raw[span.next_position() : type_end].split()).lower()
+    generated = None
+    if rest and (found := span.find("as(?! (?:identity|row|transaction_id|sequence_number))")):
+        formula = span.between(found.end(), span.end)
+        inside = formula.until("persisted") if span.family == "tsql" else formula.group()
+        generated = fragments.value(inside) if inside else None
+    if span.family != "tsql":
+        return ColumnDefinition(name, data_type or None, line, generated)
+    data_type = data_type.replace("[", "").replace("]", "")
+    return ColumnDefinition(name, data_type or None, line, generated, bool(span.find("identity")))
+
+
+def _entries(group: Span) -> list[Span]:
+    """Commas inside STRUCT<a int, b int> separate nothing."""
+    entries: list[Span] = []
+    for entry in group.split():
+        if (
+            group.family in ("hive", "bigquery")
+            and entries
+            and entries[-1].code.count("<") > entries[-1].code.count(">")
+        ):
+            entries[-1].end = entry.end
+        else:
+            entries.append(entry)
+    return entries
+
+
+def read_columns(group: Span | None) -> tuple[ColumnDefinition | TableName, ...]:
+    return tuple(
+        TableName(fragments.table_name(entry)) if entry.take("like") else read_column(entry)
+        for entry in (_entries(group) if group else ())
+        if not entry.at(_CONSTRAINT)
+    )
+
+
+def _defining_query(span: Span) -> Query | None:
+    """Take the query off the end of a definition."""
+    found = span.find(rf"as(?=\s*{QUERY_START}\b)") or span.find(r"select|\((?=\s*select\b)")
+    if not found:
+        return None
+    query = span.between(found.end() if found[0] == "as" else found.start(), span.end)
+    span.end = found.start()
+    return read_query(query.until(_AFTER_QUERY))
+
+
+def _location(span: Span) -> str | None:
+    found = span.find(
+        rf"location\s*(?:=\s*)?(?:\(\s*)?(?:\w+:)?(?={STRING})|as copy from (?={STRING})"
+    )
+    found = found or next(
+        span.matches(
+            rf"(?:location\s*[=(]|filename|uris\s*=\s*\[|path)\s*(?={STRING})", anywhere=True
+        ),
+        None,
+    )
+    return span.between(found.end(), span.end).string() if found else None
+
+
+def read_table(span: Span, modifiers: list[str]) -> Create:
+    temporary = not {"temp", "temporary", "volatile"}.isdisjoint(modifiers)
+    # A global temporary table has lasting DDL and is shared by name, but not in PostgreSQL.
+    lasting = "global" in modifiers and span.family in ("oracle", "teradata")
+    create = Create(
+        (), "table", temporary and not lasting, if_missing=bool(span.take("if not exists"))
+    )
+    create.name = fragments.table_name(span)
+    if span.family == "teradata" and span.at(","):
+        span.until(r"\(|as")
+    if span.take("partition of"):
+        create.parents = (fragments.table_name(span),)
+        return create
+    if copied := span.take(rf"like|(?:shallow |deep )?clone|copy(?! grants)|as(?= {NAME} with\b)"):
+        original = TableName(fragments.table_name(span))
+        if copied[0].strip() == "like" or span.at("with no data"):
+            create.columns = (original,)
+        else:
+            create.query = Select((Star(line=span.line),), (Source(original),))
+        return create
+    if not span.at(r"\(\s*(?:\(|select\b|with\s)"):
+        create.columns = read_columns(span.group())
+    create.query = _defining_query(span)
+    if not span:
+        return create
+    if found := span.find("inherits"):
+        parents = span.between(found.end(), span.end).group()
+        create.parents = parents.names() if parents else ()
+    if not create.query and (found := span.find("partitioned by")):
+        listed = {column.name for column in create.columns}
+        keys = read_columns(span.between(found.end(), span.end).group())
+        create.columns += tuple(
+            key
+            for key in keys
+            if isinstance(key, ColumnDefinition)
+            and key.data_type
+            and key.data_type[0] != "("
+            and key.name not in listed
+        )
+    create.location = _location(span)
+    return create
+
+
+def read_view(span: Span, modifiers: list[str]) -> Create:
+    if_missing = bool(span.take("if not exists"))
+    name = fragments.table_name(span)
+    columns = read_columns(span.group())
+    temporary = not {"temp", "temporary"}.isdisjoint(modifiers)
+    query = _defining_query(span)
+    if query is None:
+        if location := _location(span):
+            return Create(name, "view", temporary, columns, location=location)
+        raise span.unexpected("AS and a query")
+    if "recursive" in modifiers:
+        names = tuple(column.name for column in columns if isinstance(column, ColumnDefinition))
+        rows = Select((Star(line=span.line),), (Source(TableName(name[-1:])),))
+        query = With((Cte(name[-1], names, query, True),), rows)
+    return Create(name, "view", temporary, columns, query, if_missing=if_missing)
+
+
+def read_schema(span: Span) -> CreateSchema:
+    span.take("if not exists")
+    span.take("authorization")
+    name = span.name()
+    elements = []
+    for element in span.split("create|grant"):
+        if element.take("table"):
+            elements.append(read_table(element, []))
+        elif element.take("(?:or replace )?view"):
+            elements.append(read_view(element, []))
+    return CreateSchema(name, tuple(elements))
+
+
+def read_synonym(span: Span, modifiers: list[str]) -> Synonym:
+    name = span.name()
+    span.expect("for")
+    return Synonym(("public", *name) if "public" in modifiers else name, fragments.table_name(span))
+
+
+def read_alter(span: Span) -> list[Action]:
+    """What follows ALTER TABLE or ALTER VIEW."""
+    span.take("if exists")
+    span.take("only")
+    name = fragments.table_name(span)
+    span.take(r"\*|with (?:no)?check")
+    if span.take("inherit"):
+        return [Alter(fragments.table_name(span), (Alteration("feed", other=name),))]
+    if span.take(r"switch(?: partition \S+)? to"):
+        return [Alter(fragments.table_name(span), (Alteration("feed", other=name),))]
+    alterations: list[Alteration] = []
+    verb = ""
+    for entry in _entries(span):
+        # In T-SQL and Snowflake one ADD or DROP serves a list.
+        found = entry.take(
+            "add|drop|rename|change|modify|alter|swap|attach|exchange|set|append|replace"
+        )
+        if found or span.family not in ("tsql", "snowflake"):
+            verb = found[0].strip() if found else ""
+        alterations += _alterations(verb, entry)
+    return [Alter(name, tuple(alterations))] if alterations else []
+
+
+_NOT_A_COLUMN = (
+    rf"{_CONSTRAINT}|(?:if (?:not )?exists )?(?:sub)?partition|default|primary|unique|clustering"
+    rf"|(?:row access|search optimization|period|range|unused) |(?:index|key|check) {IDENTIFIER}\s*\Z"
+)
+
+
+def _alterations(verb: str, span: Span) -> Iterator[Alteration]:
+    if verb in ("add", "set") and (location := _location(span)):
+        yield Alteration("file", other=(location,))
+    elif verb in ("add", "drop") and (span.take("columns?") or not span.at(_NOT_A_COLUMN)):
+        span.take("if (?:not )?exists")
+        group = span.group()
+        for entry in _entries(group) if group else [span]:
+            if not entry.at(_CONSTRAINT):
+                place = entry.find(rf"first\s*\Z|after {IDENTIFIER}\s*\Z")
+                after = place and (
+                    ""
+                    if "first" in place[0][:5]
+                    else entry.between(place.start() + 5, entry.end).name()[-1]
+                )
+                yield Alteration(
+                    "add" if verb == "add" else "drop", read_column(entry), after=after
+                )
+    elif verb == "rename" and (span.take("to|as") or span.at(rf"{NAME}\s*\Z")):
+        yield Alteration("rename", other=fragments.table_name(span))
+    elif verb == "rename" and (span.take("column") or span.at(f"{IDENTIFIER} to")):
+        old = ColumnDefinition(span.name()[-1])
+        span.expect("to|as")
+        yield Alteration("rename_column", old, span.name()[-1:])
+    elif verb == "change":
+        span.take("column")
+        old, new = ColumnDefinition(span.name()[-1]), read_column(span)
+        if old.name != new.name:
+            yield Alteration("rename_column", old, (new.name,))
+        yield Alteration("retype", new)
+    elif verb == "alter" and (typed := span.at(rf"(?:column )?{IDENTIFIER} ((?:set data )?type)")):
+        span.text.blank(*typed.span(1))
+        span.take("column")
+        yield Alteration("retype", read_column(span))
+    elif verb == "set" and span.take("schema"):
+        yield Alteration("move", other=span.name())
+    elif verb == "swap" and span.take("with"):
+        yield Alteration("swap", other=fragments.table_name(span))
+    elif (verb, span.peek()) in (("attach", "partition"), ("append", "from")):
+        span.skip()
+        yield Alteration("feed", other=fragments.table_name(span))
+    elif verb == "exchange" and (found := span.find("with table")):
+        yield Alteration("feed", other=fragments.table_name(span.between(found.end(), span.end)))
+
+
+def read_renames(span: Span) -> list[Action]:
+    """RENAME [TABLE] a TO b, …"""
+    span.take("table|view|object")
+    renames: list[Action] = []
+    for entry in span.split():
+        old: Name = fragments.table_name(entry)
+        entry.expect("to|as")
+        renames.append(Alter(old, (Alteration("rename", other=fragments.table_name(entry)),)))
+    return renames

@@ -1,0 +1,324 @@
+"""sqlglot's tree of an expression to what lineage needs: its names and its component counts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from sqlglot import exp
+
+from dwlineage.model import (
+    BARE,
+    Argument,
+    Call,
+    Expression,
+    Kind,
+    Name,
+    Nested,
+    Reference,
+    Role,
+)
+from dwlineage.parse.functions import AGGREGATES, TAKE_A_UNIT, UNITS
+from dwlineage.parse.grammar import is_built_in
+
+if TYPE_CHECKING:
+    from dwlineage.parse.queries import Lowering
+
+_VALUE, _CONDITION, _WINDOW_KEY = map(int, Role)
+_COPY, _DERIVED, _AGGREGATE, _WINDOW, _ = map(int, Kind)
+
+_LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.BitString, exp.ByteString)
+_LITERALS += (exp.RawString, exp.National, exp.UnicodeString, exp.JSONPath, exp.Placeholder)  # type: ignore[assignment]
+_COMPARISONS = (exp.Predicate, exp.RegexpLike, exp.RegexpILike, exp.Overlaps, exp.ArrayOverlaps)
+_COMPARISONS += (exp.ArrayContainsAll, exp.ArrayContainedBy, exp.Match)  # type: ignore[assignment]
+_SILENT = (exp.Paren, exp.And, exp.Or, exp.Not, exp.Any, exp.All, exp.Escape, exp.Distinct)
+_OPERATORS = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/", exp.Mod: "%", exp.DPipe: "||"}
+_WRITTEN_AS = {
+    exp.TryCast: "try_cast",
+    exp.StrPosition: "position",
+    exp.GroupConcat: "string_agg",
+    exp.Chr: "char",
+    exp.Pow: "^",
+}
+
+
+def children(node: exp.Expr) -> Iterator[exp.Expr]:
+    for value in node.args.values():
+        if isinstance(value, exp.Expr):
+            yield value
+        elif type(value) is list:
+            yield from (entry for entry in value if isinstance(entry, exp.Expr))
+
+
+def function_name(node: exp.Expr) -> str:
+    if isinstance(node, exp.Anonymous):
+        return node.name.rstrip().lower()
+    if written := _WRITTEN_AS.get(type(node)) or _OPERATORS.get(type(node)):
+        return written
+    return node.sql_name().lower() if isinstance(node, exp.Func) else node.key
+
+
+def operands(node: exp.Expr) -> Iterator[exp.Expr]:
+    """The operands of the predicates of a condition. A bare boolean is its own."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(
+            node, (*_SILENT, *_COMPARISONS, exp.Tuple, exp.Where, exp.Having, exp.Qualify)
+        ):
+            if not isinstance(node, exp.Exists):
+                pending += reversed(list(children(node)))
+                continue
+        yield node
+
+
+class Components:
+    """Walks one expression."""
+
+    __slots__ = (
+        "columns",
+        "constants",
+        "functions",
+        "lowering",
+        "nested",
+        "predicates",
+        "references",
+    )
+
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering = lowering
+        self.references: list[Reference] = []
+        self.nested: list[Nested] = []
+        self.functions: list[str] = []
+        self.columns = self.constants = self.predicates = 0
+
+    def of(self, node: exp.Expr, text: str = "", line: int = 0) -> Expression:
+        while type(node) is exp.Paren:
+            node = node.this
+        bare = isinstance(node, (exp.Column, exp.Query, exp.Dot))
+        self.walk(node, _VALUE, _COPY if bare else _DERIVED)
+        return self.result(text, line)
+
+    def result(self, text: str = "", line: int = 0) -> Expression:
+        tally = (self.columns, self.constants, self.predicates, tuple(self.functions))
+        return Expression(
+            tuple(self.references), BARE if tally == BARE else tally, tuple(self.nested), text, line
+        )
+
+    def walk(self, node: exp.Expr, role: int, kind: int) -> None:
+        handler = _HANDLERS.get(type(node)) or _handler_for(type(node))
+        handler(self, node, role, kind)
+
+    def _inside(self, node: exp.Expr, role: int, kind: int) -> None:
+        for child in children(node):
+            self.walk(child, role, kind)
+
+    def _nothing(self, node: exp.Expr, role: int, kind: int) -> None:
+        pass
+
+    def _literal(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.constants += 1
+
+    def _name(self, name: Name, role: int, kind: int) -> None:
+        self.columns += 1
+        self.references.append((name, role, kind))
+
+    def _column(self, node: exp.Column, role: int, kind: int) -> None:
+        name = self.lowering.column_name(node)
+        if "${" in name[-1] and not self.lowering.is_dynamic and _is_compared(node):
+            self.constants += 1  # a script's parameter, standing for a value
+        elif name[0] in self.lowering.lambda_names:
+            self.columns += 1
+        elif name[-1] in ("nextval", "currval") and len(name) > 1:
+            self.functions.append(name[-1])
+        else:
+            self._name(name, role, kind)
+
+    def _dot(self, node: exp.Dot, role: int, kind: int) -> None:
+        left, right = node.this.unnest(), node.expression
+        qualifier = self.lowering.dotted_name(left)
+        if isinstance(right, exp.Anonymous):
+            if qualifier is not None and not self.lowering.is_method(right):
+                self._call(right, role, kind, qualifier)
+                return
+            self._call(right, role, kind)
+        elif qualifier is not None and isinstance(right, (exp.Identifier, exp.Star)):
+            self._name((*qualifier, self.lowering.key(right)), role, kind)
+            return
+        elif isinstance(left, exp.Anonymous) and isinstance(right, exp.Identifier):
+            self._call(left, role, kind, member=self.lowering.key(right))
+            return
+        elif isinstance(right, exp.Func):
+            self.walk(right, role, kind)
+            if qualifier is not None:
+                return
+        if qualifier is None:
+            self.walk(left, role, max(kind, _DERIVED))
+        else:
+            self._name(qualifier, role, max(kind, _DERIVED))
+
+    def _call(
+        self,
+        node: exp.Anonymous,
+        role: int,
+        kind: int,
+        qualifier: Name = (),
+        member: str | None = None,
+    ) -> None:
+        name = self.lowering.call_name(node)
+        arguments = node.expressions
+        self.functions.append(name)
+        kind = max(kind, _AGGREGATE if name in AGGREGATES else _DERIVED)
+        dialect = self.lowering.dialect
+        if name == "values" and arguments:  # MySQL's way to name the row that was to be inserted
+            self.functions.pop()
+            self._name(("excluded", self.lowering.output_name(arguments[0])), role, _COPY)
+        elif qualifier or not (is_built_in(name, dialect) or name in AGGREGATES | TAKE_A_UNIT):
+            call = Call((*qualifier, name), self.lowering.arguments(node), member=member)
+            self._absorb(call.arguments, role, kind)
+            self.nested.append(Nested(call, role, kind))
+        else:
+            unit = _unit_among(name, arguments, dialect.family) if name in TAKE_A_UNIT else None
+            for argument in arguments:
+                if argument is unit:
+                    self.constants += 1
+                else:
+                    self.walk(argument, role, kind)
+
+    def _absorb(self, arguments: tuple[Argument, ...], role: int, kind: int) -> None:
+        for value, _ in arguments:
+            self.references += [(n, role or r, max(kind, k)) for n, r, k in value.references]
+            self.nested += [
+                each._replace(role=role or each.role, kind=max(kind, each.kind))
+                for each in value.nested
+            ]
+            self.columns += value.tally[0]
+            self.constants += value.tally[1]
+            self.predicates += value.tally[2]
+            self.functions += value.tally[3]
+
+    def _function(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.functions.append(function_name(node))
+        self._inside(node, role, max(kind, _AGGREGATE) if isinstance(node, exp.AggFunc) else kind)
+
+    def _operator(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.functions.append(_OPERATORS[type(node)])
+        self.walk(node.this, role, kind)
+        self.walk(node.expression, role, kind)
+
+    def _cast(self, node: exp.Cast, role: int, kind: int) -> None:
+        self.functions.append(function_name(node))
+        self.walk(node.this, role, kind)
+
+    def _negation(self, node: exp.Neg, role: int, kind: int) -> None:
+        if not isinstance(node.this, exp.Literal):
+            self.functions.append("-")
+        self.walk(node.this, role, kind)
+
+    def _predicate(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.predicates += 1
+        self._inside(node, role, kind)
+
+    def _case(self, node: exp.Case, role: int, kind: int) -> None:
+        self.functions.append("case")
+        if node.this:
+            self.walk(node.this, role or _CONDITION, kind)
+        for arm in node.args["ifs"]:
+            self.walk(arm.this, role or _CONDITION, kind)
+            self.walk(arm.args["true"], role, kind)
+        if default := node.args.get("default"):
+            self.walk(default, role, kind)
+
+    def _window(self, node: exp.Window, role: int, kind: int) -> None:
+        self.walk(node.this, role, _WINDOW if node.args.get("over") != "KEEP" else _AGGREGATE)
+        for window in self.lowering.windows_behind(node):
+            for key in (*(window.args.get("partition_by") or ()), window.args.get("order")):
+                if key is not None:
+                    self.walk(key, role or _WINDOW_KEY, _WINDOW)
+
+    def _order(self, node: exp.Order, role: int, kind: int) -> None:
+        if node.this:
+            self.walk(node.this, role, kind)
+        for key in node.expressions:
+            self.walk(key, role or _WINDOW_KEY, max(kind, _AGGREGATE))
+
+    def _aggregate_clause(self, node: exp.Expr, role: int, kind: int) -> None:
+        """FILTER holds a condition. WITHIN GROUP holds what a percentile is taken of, or an order."""
+        kind = max(kind, _AGGREGATE)
+        self.walk(node.this, role, kind)
+        if isinstance(node, exp.Filter):
+            self.walk(node.expression, role or _CONDITION, kind)
+        elif function_name(node.this).startswith(("percentile", "mode")):
+            self._inside(node.expression, role, kind)
+        else:
+            self.walk(node.expression, role, kind)
+
+    def _subquery(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.columns += 1
+        self.nested.append(Nested(self.lowering.query(node), role, kind))
+
+    def _exists(self, node: exp.Exists, role: int, kind: int) -> None:
+        self.predicates += 1
+        if isinstance(node.this, exp.Query):
+            self.nested.append(Nested(self.lowering.query(node.this), role, kind, False))
+        else:
+            self._inside(node, role, kind)
+
+    def _lambda(self, node: exp.Lambda, role: int, kind: int) -> None:
+        outer = self.lowering.lambda_names
+        self.lowering.lambda_names = outer | {each.name for each in node.expressions}
+        self.walk(node.this, role, kind)
+        self.lowering.lambda_names = outer
+
+    def _this(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.walk(node.this, role, kind)
+
+    def _named_value(self, node: exp.Expr, role: int, kind: int) -> None:
+        self.walk(node.expression, role, kind)
+
+
+def _is_compared(node: exp.Expr) -> bool:
+    parent = node.parent
+    while isinstance(parent, (exp.Paren, exp.Cast, exp.Anonymous, exp.Add, exp.Sub, exp.Neg)):
+        node, parent = parent, parent.parent
+    return isinstance(parent, exp.Predicate) and node.arg_key != "this"
+
+
+def _unit_among(function: str, arguments: list[exp.Expr], family: str) -> exp.Expr | None:
+    if len(arguments) < (3 if "diff" in function or "add" in function else 2):
+        return None
+    last = family == "bigquery" or function == "last_day"
+    unit = arguments[-1 if last else 0]
+    return unit if isinstance(unit, exp.Column) and unit.name.lower() in UNITS else None
+
+
+_Handler = Callable[[Components, Any, int, int], None]
+_BY_CLASS: list[tuple[Any, _Handler]] = [
+    (exp.Column, Components._column),
+    (_LITERALS, Components._literal),
+    (exp.Anonymous, Components._call),
+    (tuple(_OPERATORS), Components._operator),
+    (exp.Dot, Components._dot),
+    (exp.Cast, Components._cast),
+    (exp.Neg, Components._negation),
+    (exp.Case, Components._case),
+    (exp.Window, Components._window),
+    (exp.Order, Components._order),
+    ((exp.Filter, exp.WithinGroup), Components._aggregate_clause),
+    (exp.Exists, Components._exists),
+    ((exp.Query, exp.Values), Components._subquery),
+    (exp.Lambda, Components._lambda),
+    ((exp.Kwarg, exp.PropertyEQ), Components._named_value),
+    ((exp.Alias, exp.Aliases, exp.Ordered, exp.Interval), Components._this),
+    ((exp.DataType, exp.Identifier, exp.Var, exp.NextValueFor, exp.Parameter), Components._nothing),
+    (_SILENT, Components._inside),
+    (_COMPARISONS, Components._predicate),
+    ((exp.Func, exp.Binary, exp.Unary, exp.Bracket, exp.AtTimeZone), Components._function),
+]
+_HANDLERS: dict[type, _Handler] = {}
+
+
+def _handler_for(node_class: type) -> _Handler:
+    fitting = (handler for classes, handler in _BY_CLASS if issubclass(node_class, classes))
+    handler = _HANDLERS[node_class] = next(fitting, Components._inside)
+    return handler

@@ -1,0 +1,115 @@
+"""Parse the parts of a statement that our own grammars cut out."""
+
+import re
+
+from sqlglot import exp
+
+from dwlineage.errors import UnreadableError
+from dwlineage.model import (
+    BARE,
+    Argument,
+    Expression,
+    Item,
+    Kind,
+    Name,
+    Query,
+    Role,
+    Select,
+    Source,
+    Star,
+    Variable,
+)
+from dwlineage.parse.queries import UNNAMED, Lowering
+from dwlineage.parse.sources import Sources, linked
+from dwlineage.parse.span import IDENTIFIER, STRING, Span
+
+_CONSTANT = re.compile(rf"\s*(?:({STRING})|-?[\d.]+|null|true|false|default)\s*")
+
+
+def plain_query(span: Span) -> Query:
+    if span.take("table"):
+        return select_list(span, "select * from ")
+    lowering = Lowering(span)
+    return lowering.query(lowering.tree)
+
+
+def select_list(span: Span, prefix: str = "select ") -> Query:
+    """Expressions, which PL/pgSQL lets a FROM follow."""
+    lowering = Lowering(span, prefix)
+    return lowering.query(lowering.tree)
+
+
+def _expression_of(span: Span) -> tuple[Lowering, exp.Expr]:
+    if not span:
+        raise span.unexpected("an expression")
+    lowering = Lowering(span, "select 1 where ")
+    clause = lowering.tree.args.get("where")
+    if clause is None:
+        raise UnreadableError(f"expected an expression at line {span.line}")
+    return lowering, clause.this
+
+
+def value(span: Span) -> Expression:
+    written = span.written
+    if constant := _CONSTANT.fullmatch(span.code):
+        text = span.copy().string() if constant[1] else written
+        is_text = constant[1] or written[-1].isdigit()
+        return Expression((), (0, 1, 0, ()), (), written, span.line, text if is_text else None)
+    lowering, node = _expression_of(span)
+    return lowering.with_formula(node, (written, span.line))
+
+
+def filters(span: Span | None) -> tuple[Expression, ...]:
+    if not span or span.at("current of"):
+        return ()
+    lowering, node = _expression_of(span)
+    return lowering.filters(node)
+
+
+def from_clause(span: Span) -> tuple[tuple[Source, ...], tuple[Expression, ...]]:
+    lowering = Lowering(span, "select 1 from ")
+    reader = Sources(lowering)
+    sources = tuple(reader.of_select(lowering.tree))
+    return sources, lowering.filters(*reader.conditions)
+
+
+def row(span: Span) -> Select:
+    """The values of one row, in which `r.*` stands for a record's."""
+    items: list[Item | Star] = []
+    for entry in span.split():
+        if entry.code.rstrip().endswith("*"):
+            entry.take(r"\(")
+            items.append(Star(entry.name(), entry.line))
+        else:
+            items.append(Item(UNNAMED, value(entry)))
+    return Select(tuple(items))
+
+
+def scalar(expression: Expression) -> Select:
+    return Select((Item(UNNAMED, expression),))
+
+
+def reference(name: Name, line: int) -> Expression:
+    return Expression(
+        ((name, Role.VALUE, Kind.COPY),), BARE, (), ".".join(name), line, Variable(name)
+    )
+
+
+def arguments(span: Span | None) -> tuple[Argument, ...]:
+    found = []
+    for entry in span.split() if span else ():
+        name = None
+        if entry.at(rf"{IDENTIFIER}\s*(?:=>|:=)") or (
+            span and span.family == "tsql" and entry.at(r"@\w+\s*=")
+        ):
+            name = entry.name()[0]
+            entry.take("=>|:=|=")
+        entry.take("(?:in )?out|inout|in|variadic")
+        found.append(Argument(value(entry.until("out|output")), name))
+    return tuple(found)
+
+
+def table_name(span: Span) -> Name:
+    if span.family == "bigquery" and (dashed := span.take(r"\w+(?:-\w+)+\.")):
+        return (dashed[0].strip().rstrip("."), *span.name())
+    return linked(span.name(), span.family)

@@ -1,0 +1,134 @@
+"""Have sqlglot parse a query or an expression.
+
+It is shown the mask, not the code: its idea of quotes and comments then never differs from ours,
+and since every edit keeps the length, positions in its tree are positions in the code.
+"""
+
+import logging
+import re
+from functools import cache
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.parser import Parser
+from sqlglot.tokens import Token, Tokenizer, TokenType
+
+from dwlineage.dialects import Dialect
+from dwlineage.errors import UnreadableError
+from dwlineage.parse.span import Span
+from dwlineage.parse.syntax import LAST_RESORTS, simplified
+
+MAX_NESTING = 200
+
+logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
+
+# sqlglot needs its own grammar for these; every other call stays as it is written.
+_SPECIAL_CALLS = {"ARRAY", "STRUCT", "UNNEST", "EXISTS", "ANY", "ALL", "SOME", "TABLE", "INTERVAL"}
+_SPECIAL_CALLS |= {
+    "COLLATE",
+    "AND",
+    "OR",
+    "XOR",
+    "LIKE",
+    "ILIKE",
+    "RLIKE",
+    "CASE",
+    "REGEXP",
+    "GLOB",
+}
+_PLAIN_CALLS = {"DECODE", "CEIL", "FLOOR", "INITCAP", "CHR", "NORMALIZE", "DATEPART", "DATE_PART"}
+_PLAIN_CALLS |= {"JSON_AGG", "ARRAY_AGG", "JSONB_EXISTS", "IF", "MAX_BY", "MIN_BY", "PERCENTILE"}
+_QUOTED = re.compile(r'"[_\n]*"')
+_SELECT, _L_PAREN, _ARROW = TokenType.SELECT, TokenType.L_PAREN, TokenType.ARROW
+
+
+@cache
+def _tools(grammar: str) -> tuple[Tokenizer, Parser, frozenset[str]]:
+    dialect = sqlglot.Dialect.get_or_raise(grammar)
+    parser = dialect.parser()
+    special = (_SPECIAL_CALLS | set(parser.FUNCTION_PARSERS)) - _PLAIN_CALLS
+    rewritten = (set(parser.FUNCTIONS) | _PLAIN_CALLS) - special
+    return dialect.tokenizer(), parser, frozenset(name.lower() for name in rewritten)
+
+
+def is_built_in(function: str, dialect: Dialect) -> bool:
+    return function in _tools(dialect.grammar)[2]
+
+
+def _adapt(tokens: list[Token], rewritten: frozenset[str], has_lambdas: bool) -> None:
+    previous = tokens[0]
+    for token in tokens:
+        kind = token.token_type
+        if kind is _L_PAREN:
+            if previous.text in rewritten:
+                previous.text += " "  # a name that sqlglot does not know, so does not rewrite
+        elif kind is _SELECT:
+            token.comments = [str(token.end + 1)]  # ends up on the node, and gives its position
+        elif kind is _ARROW and not has_lambdas:
+            token.token_type = TokenType.DARROW
+        previous = token
+
+
+def _with_names(code: str, span: Span) -> str:
+    """Put quoted names back. Their own quotes are masked out, since they are read by position."""
+    quote = span.text.dialect.name_quotes[-1]
+    closing = "]" if quote == "[" else quote
+
+    def name(found: re.Match[str]) -> str:
+        written = span.text.raw[span.start + found.start() + 1 : span.start + found.end() - 1]
+        return quote + written.replace(closing, "\ue002").replace("\\", "\ue003") + closing
+
+    return _QUOTED.sub(name, code) if '"' in code else code
+
+
+def _check_nesting(code: str) -> None:
+    if code.count("(") + code.count("case") + code.count("[") > MAX_NESTING:
+        depth = 0
+        for bracket in re.findall(r"[()\[\]]|\bcase\b|\bend\b", code):
+            depth += 1 if bracket in ("(", "[", "case") else -1
+            if depth > MAX_NESTING:
+                raise UnreadableError(f"the statement is nested more than {MAX_NESTING} deep")
+
+
+def _parsed(code: str, dialect: Dialect) -> exp.Expr:
+    tokenizer, parser, rewritten = _tools(dialect.grammar)
+    tokens = tokenizer.tokenize(code)
+    if not tokens:
+        raise UnreadableError("a query is missing")
+    _adapt(tokens, rewritten, has_lambdas=dialect.family in ("hive", "snowflake"))
+    tree = parser.parse(tokens, code)[0]
+    if tree is None or isinstance(tree, exp.Command):
+        raise UnreadableError("this kind of query is not supported")
+    return tree
+
+
+def _explained(error: Exception, span: Span, prefix: str, code: str) -> UnreadableError:
+    if not isinstance(error, ParseError) or not error.errors:
+        return UnreadableError("syntax error")
+    detail = error.errors[0]
+    line_start = sum(len(line) + 1 for line in code.split("\n")[: detail["line"] - 1])
+    offset = line_start + detail["col"] - len(detail["highlight"]) - len(prefix)
+    place = span.between(span.start + min(max(offset, 0), span.end - span.start - 1), span.end)
+    near = " ".join(place.written[:40].split())
+    return UnreadableError(f"syntax error at line {place.line}, near `{near}`")
+
+
+def parse(span: Span, prefix: str = "") -> exp.Expr:
+    """The tree of `prefix` and the span. Its positions count from the start of the prefix."""
+    dialect = span.text.dialect
+    code = simplified(span.code, dialect)
+    _check_nesting(code)
+    shown = prefix + _with_names(code, span)
+    try:
+        return _parsed(shown, dialect)
+    except SqlglotError as error:
+        first = _explained(error, span, prefix, shown)
+    for resort in LAST_RESORTS:
+        if (edited := resort(code)) != code:
+            code = edited
+            try:
+                return _parsed(prefix + _with_names(code, span), dialect)
+            except SqlglotError:
+                continue
+    raise first

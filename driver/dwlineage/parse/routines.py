@@ -1,0 +1,219 @@
+"""CREATE of a function, procedure, package, macro, trigger, rule or event, outside T-SQL."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dwlineage.errors import UnreadableError
+from dwlineage.model import Action, Attach, Block, Create, Node, Package, Return, Routine, Step
+from dwlineage.parse import fragments
+from dwlineage.parse.changes import QUERY_START, read_query
+from dwlineage.parse.signatures import read_parameters, read_result
+from dwlineage.parse.span import IDENTIFIER, Span
+from dwlineage.parse.statements import search_path
+from dwlineage.parse.steps import failed, skipped, statement_at, steps
+from dwlineage.parse.variables import value_of
+
+if TYPE_CHECKING:
+    from dwlineage.parse.blocks import Blocks
+
+_KINDS = "function|procedure|package body|package|type body|trigger|macro|rule|event(?! trigger)"
+_MODIFIERS = (
+    r"or replace|or alter|(?:non)?editionable|secure|temp|temporary|constraint|aggregate|table|external"
+    r"|definer\s*=\s*\S+(?:\s*\(\s*\))?"
+)
+ROUTINE_START = rf"(?:create|replace)(?: (?:{_MODIFIERS}))* ({_KINDS})"
+
+_BODY_WORDS = (
+    r"begin|declare|return(?!s)|select|sel|insert|update|delete|replace|merge|set|call|with|if|while"
+    r"|loop|truncate|create|drop|\w+\s*:(?![=:])"
+)
+_READ_LANGUAGES = ("sql", "plpgsql", "plvsql")
+
+
+def read_routine(reader: Blocks) -> list[Node]:
+    span = reader.span
+    opening = span.copy()
+    found = span.take(ROUTINE_START) or span.take("(procedure|function)")
+    kind = " ".join(found[1].split()) if found else ""
+    span.take("if not exists")
+    routine = Routine(span.name(), Block([]))
+    if kind in ("package", "package body", "type body"):
+        return _package(reader, opening, routine)
+    if kind in ("trigger", "rule"):
+        return _trigger(reader, opening, routine, kind)
+    if kind == "event":
+        span.until("do")
+        span.expect("do")
+        return _with_body(reader, opening, routine)
+    read_parameters(span.group(), routine)
+    routine.queries_are_results = span.family in ("mysql", "teradata", "bigquery")
+    if span.family in ("postgres", "snowflake", "hive"):
+        return _quoted_routine(reader, opening, routine)
+    if span.family == "oracle":
+        return _oracle_routine(reader, opening, routine)
+    header = span.until(f"as|;|{_BODY_WORDS}".replace("|set|", "|(?<!character.)set|"))
+    read_result(header, routine)
+    if language := header.find(r"language (?!sql\b)(\w+)|(external) name"):
+        span.statement()
+        return _not_read(opening, span, routine, f"it is written in {language[1] or 'C or Java'}")
+    if not span.take("as"):
+        return _with_body(reader, opening, routine)
+    return (
+        _macro(reader, opening, routine) if kind == "macro" else _expression(opening, span, routine)
+    )
+
+
+def _defined(opening: Span, end: int, action: Action) -> list[Node]:
+    header = opening.between(opening.start, end)
+    return [Step(statement_at(header), action, opening.text.dialect.name)]
+
+
+def _not_read(opening: Span, span: Span, routine: Routine, reason: str) -> list[Node]:
+    routine.readable = False
+    whole = opening.between(opening.start, span.start)
+    [step] = failed(whole, f"{'.'.join(routine.name)} is not read: {reason}")
+    if isinstance(step, Step):
+        step.action = routine
+    return [step]
+
+
+def _with_body(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
+    """The body is the next statement, which is mostly a block."""
+    end = reader.span.start
+    routine.body.body = reader.inside(reader.span).node()
+    return _defined(opening, end, routine)
+
+
+def _macro(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
+    end = reader.span.start
+    body = reader.span.group()
+    if body is None:
+        raise reader.span.unexpected("a body in parentheses")
+    routine.body.body = reader.inside(body).script()
+    return _defined(opening, end, routine)
+
+
+def _returned(body: Span) -> list[Node]:
+    return steps(
+        body, lambda code: [Return(read_query(code) if code.at(QUERY_START) else value_of(code))]
+    )
+
+
+def _expression(opening: Span, span: Span, routine: Routine) -> list[Node]:
+    end = span.start
+    routine.returns_rows |= bool(opening.at(r"create (?:or replace )?table"))
+    routine.body.body = _returned(span.statement())
+    return _defined(opening, end, routine)
+
+
+def _quoted_routine(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
+    span = reader.span
+    header = span.until(r"(?<!execute.)as|;|begin atomic|return(?!s)")
+    read_result(header, routine)
+    if span.take("return"):
+        return _expression(opening, span, routine)
+    routine.queries_are_results = bool(span.at("begin atomic"))
+    if not span.take("as") and not routine.queries_are_results:
+        span.statement()
+        return _not_read(opening, span, routine, "it has no body in SQL")
+    if not span.at("'"):
+        if span.at("begin|declare"):
+            return _with_body(reader, opening, routine)
+        span.statement()
+        return _not_read(opening, span, routine, "its body is not in quotes that close")
+    end = span.start
+    body = span.quoted_code()
+    options = (header, span.statement())
+    language = "sql"
+    for each in options:
+        if found := each.find(r"language\s*"):
+            named = each.between(found.end(), each.end)
+            language = (named.string() or named.name()[-1]).lower().strip('"')
+        if found := each.find(r"set search_path\s*(?:to|=)"):
+            listed = each.between(found.end(), each.end)
+            schemas = listed.take(rf"(?:{IDENTIFIER}|'_*')(?:\s*,\s*(?:{IDENTIFIER}|'_*'))*")
+            routine.path = search_path(each.between(*schemas.span())) if schemas else None
+    if body is None or language not in _READ_LANGUAGES:
+        return _not_read(opening, span, routine, f"it is written in {language}")
+    is_block = body.at(r"begin|declare|<<|#") or language != "sql"
+    if span.family == "snowflake" and not is_block and opening.at(r"[^(]*\bfunction"):
+        routine.body.body = _returned(body.statement())
+    else:
+        while body.take(r"#\w+ \w+"):
+            pass
+        routine.queries_are_results = not is_block
+        routine.body.body = reader.inside(body).script()
+    return _defined(opening, end, routine)
+
+
+def _oracle_routine(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
+    span = reader.span
+    if span.at("wrapped"):
+        return _wrapped(opening, span, routine)
+    header = span.until("is|as|;")
+    read_result(header, routine)
+    if not span.take("is|as"):
+        span.take(";")
+        return skipped(opening.between(opening.start, header.end))  # only announced
+    if language := span.take(r"language (\w+)|(external)"):
+        span.statement()
+        return _not_read(opening, span, routine, f"it is written in {language[1] or 'C'}")
+    end = span.start
+    routine.body.body = reader.inside(span).block(has_section=True)
+    return _defined(opening, end, routine)
+
+
+def _wrapped(opening: Span, span: Span, routine: Routine) -> list[Node]:
+    span.start = span.end
+    return _not_read(opening, span, routine, "its code is wrapped")
+
+
+def _package(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
+    span = reader.span
+    if span.at("wrapped"):
+        return _wrapped(opening, span, routine)
+    span.until("is|as")
+    span.expect("is|as")
+    end = span.start
+    [block] = reader.inside(span).block(has_section=True)
+    if not isinstance(block, Block):
+        raise UnreadableError("expected the package's declarations")
+    return _defined(opening, end, Package(routine.name, block))
+
+
+def _trigger(reader: Blocks, opening: Span, routine: Routine, kind: str) -> list[Node]:
+    span = reader.span
+    event = span.until("to" if kind == "rule" else "on")
+    span.skip()
+    table = fragments.table_name(span)
+    if kind == "rule":
+        span.until("do")
+        span.expect("do(?: instead| also)?")
+        if event.find("select"):
+            return steps(
+                span.statement(),
+                lambda code: [Create(table, "view", query=read_query(code))],
+                whole=opening.between(opening.start, span.start),
+            )
+        header = span.between(span.start, span.start)
+    else:
+        header = span.until(
+            rf"execute|compound|;|(?<!when.)(?<!when)\((?=\s*(?:insert|ins|update|delete)\b)|{_BODY_WORDS}"
+        )
+    renamed = header.matches(
+        rf"(?:new|old)(?:_table| table| row)?(?: as)? (?!new\b|old\b|for\b|as\b)({IDENTIFIER})"
+    )
+    routine.row_aliases = ("new", "old", *(found[1] for found in renamed))
+    routine.trigger_table = table
+    if span.take("execute (?:function|procedure)"):
+        attach = Attach(table, span.name(), routine.row_aliases)
+        return _defined(opening, span.statement().end, attach)
+    if span.at("compound|nothing"):
+        if span.at("nothing"):
+            return skipped(opening.between(opening.start, span.statement().end))
+        span.start = span.end
+        return _not_read(opening, span, routine, "compound triggers are not supported")
+    return (
+        _macro(reader, opening, routine) if span.at(r"\(") else _with_body(reader, opening, routine)
+    )

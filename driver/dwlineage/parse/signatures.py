@@ -1,0 +1,55 @@
+"""The parts of a routine's header that every language has: parameters and result."""
+
+from dwlineage.model import Parameter, Routine, TableName
+from dwlineage.parse import fragments
+from dwlineage.parse.definitions import read_columns
+from dwlineage.parse.span import IDENTIFIER, NAME, Span
+
+_MODE = "in out|inout|in|output|out|variadic"
+_TYPE_OF_WORDS = r"double precision|(?:character|bit) varying|time(?:stamp)? with(?:out)? time zone"
+
+
+def read_parameters(span: Span | None, routine: Routine) -> None:
+    parameters, types = [], []
+    for entry in span.split() if span else ():
+        before = entry.take(rf"(?:{_MODE})(?=\s+\S)")
+        unnamed = entry.family == "postgres" and entry.at(
+            rf"{_TYPE_OF_WORDS}|{NAME}\s*(?:\Z|[(\[%=]|default\b)"
+        )
+        name = "" if unnamed else entry.name()[-1]
+        modes = before or entry.take(_MODE) or entry.find("output|out")
+        mode = "".join(modes[0].split()) if modes else "in"
+        data_type = entry.until(":=|default|=")
+        has_default = entry.take(":=|default|=")
+        default = (
+            fragments.value(entry.until("output|out|readonly")).formula if has_default else None
+        )
+        takes = mode != "out" or entry.family == "tsql"
+        parameters.append(Parameter(name, takes, "out" in mode, default, bool(has_default)))
+        types += [data_type.code.split("(")[0].strip()] if takes else []
+    routine.parameters = tuple(parameters)
+    routine.overload = (
+        ",".join(types) if span and span.family in ("postgres", "oracle", "snowflake") else ""
+    )
+
+
+def read_result(header: Span, routine: Routine) -> None:
+    """RETURNS … in the header, if it is there."""
+    found = header.find("returns|return")
+    outputs = tuple(each.name for each in routine.parameters if each.gives)
+    if not found:
+        return
+    span = header.between(found.end(), header.end)
+    if variable := span.take(rf"({IDENTIFIER})(?= table\b)"):
+        routine.result_table = variable[1]
+    is_set = span.take("setof")
+    if span.take("table"):
+        routine.returns_rows = True
+        routine.result = tuple(getattr(column, "name", "") for column in read_columns(span.group()))  # type: ignore[misc]
+    elif outputs and span.family == "postgres":
+        routine.returns_rows = True
+    elif span.family == "postgres" and not span.at("record|void|trigger"):
+        routine.returns_rows = bool(is_set)
+        routine.result = (TableName(span.name()),)
+    else:
+        routine.returns_rows = bool(is_set or header.find("pipelined"))

@@ -1,0 +1,272 @@
+"""sqlglot's tree of a FROM clause to the model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from dwlineage.errors import UnreadableError
+from dwlineage.model import (
+    BARE,
+    Call,
+    Dynamic,
+    Expression,
+    FileName,
+    Generator,
+    Item,
+    Joined,
+    Kind,
+    Name,
+    Pivot,
+    Role,
+    Select,
+    Source,
+    TableName,
+)
+from dwlineage.parse.functions import ROW_COLUMNS
+from dwlineage.parse.grammar import is_built_in
+
+if TYPE_CHECKING:
+    from dwlineage.parse.queries import Lowering
+
+_FILE_FORMATS = ("parquet", "csv", "json", "orc", "delta", "text", "avro")
+
+
+def linked(name: Name, family: str) -> Name:
+    """Oracle's `schema.table@link` is `link.schema.table`."""
+    for position, part in enumerate(name):
+        if family == "oracle" and "@" in part[1:]:
+            table, _, link = part.partition("@")
+            return (link, *(name[:position] or ("",)), table)
+    return name
+
+
+class Sources:
+    """Reads one FROM clause, and keeps the conditions of its joins."""
+
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering = lowering
+        self.conditions: list[exp.Expr] = []
+
+    def of_select(self, select: exp.Expr) -> list[Source]:
+        clause = select.args.get("from_")
+        sources = self.of(clause.this) if clause else []
+        sources += self._attached(select)
+        if sources and (pivots := select.args.get("pivots")):
+            joined = Joined(tuple(sources))
+            return [Source(joined, pivots=tuple(self._pivot(pivot) for pivot in pivots))]
+        return sources
+
+    def of(self, node: exp.Expr) -> list[Source]:
+        return [self._source(node), *self._attached(node)]
+
+    def _attached(self, node: exp.Expr) -> list[Source]:
+        """LATERAL VIEWs and joins come in either order; the views are read as soon as they can be."""
+        sources = []
+        for join in node.args.get("joins") or ():
+            first, *rest = self.of(join.this)
+            if rest and (join.args.get("on") or join.args.get("using")):
+                first, rest = Source(Joined((first, *rest))), []
+            first = first._replace(
+                using=self.lowering.keys(join.args.get("using")),
+                natural=join.method == "NATURAL",
+                side=join.side,
+                only_filters=join.kind in ("SEMI", "ANTI"),
+            )
+            sources += [first, *rest]
+            self.conditions += filter(None, [join.args.get("on"), join.args.get("match_condition")])
+            if pivots := join.args.get("pivots"):
+                sources.append(Source(Joined(()), pivots=tuple(map(self._pivot, pivots))))
+        return sources + [self._source(view) for view in node.args.get("laterals") or ()]
+
+    def _source(self, node: exp.Expr) -> Source:
+        source = self._rows(node)
+        if alias := node.args.get("alias"):
+            source = self._aliased(source, alias, node)
+        if pivots := node.args.get("pivots"):
+            source = source._replace(pivots=tuple(self._pivot(pivot) for pivot in pivots))
+        return source
+
+    def _aliased(self, source: Source, alias: exp.Expr, node: exp.Expr) -> Source:
+        lowering, rows = self.lowering, source.rows
+        name = lowering.key(alias.this) if alias.this else None
+        columns = lowering.keys(alias.args.get("columns"))
+        if isinstance(rows, Call):
+            rows.columns = columns
+        elif isinstance(rows, Generator):
+            if isinstance(offset := node.args.get("offset"), exp.Identifier) and columns:
+                columns = (*columns, lowering.key(offset))
+            if len(rows.columns) == 1 and not columns and rows.columns[0].name == source.alias:
+                columns = (name,) if name else ()
+        return source._replace(alias=name or source.alias, columns=columns)
+
+    def _rows(self, node: exp.Expr) -> Source:
+        lowering = self.lowering
+        if isinstance(node, exp.Table):
+            return self._table(node)
+        if isinstance(node, (exp.Lateral, exp.TableFromRows)):
+            inner = node.this
+            is_rows = isinstance(inner, (exp.Subquery, exp.Values, exp.Table, exp.TableFromRows))
+            source = self._source(inner) if is_rows else self.function(inner)
+            return self._numbered(source, node)._replace(lateral=True)
+        if isinstance(node, exp.Subquery) and _holds_tables(node.this):
+            return Source(Joined(tuple(self.of(node.this))))
+        if isinstance(node, (exp.Query, exp.Values)):
+            return Source(lowering.query(node))
+        return self._numbered(self.function(node), node)
+
+    def _table(self, node: exp.Table) -> Source:
+        lowering, this = self.lowering, node.this
+        if functions := node.args.get("rows_from"):
+            items = tuple(
+                Item(lowering.call_name(each.this), lowering.value(each.this)) for each in functions
+            )
+            return Source(Generator(items, items[-1].value))
+        if isinstance(this, exp.Literal):
+            return Source(FileName(lowering.literal(this)))
+        if isinstance(this, exp.Var):
+            return Source(FileName(lowering.key(this)))
+        qualifier = tuple(
+            lowering.key(part) if part else ""
+            for part in (node.args.get("catalog"), node.args.get("db"))
+            if part is not None
+        )
+        last = lowering.dotted_name(this) if this else None
+        if last is None:
+            if this is None:
+                raise UnreadableError(
+                    f"expected a table in the FROM near line {lowering.span.line}"
+                )
+            return self._numbered(self.function(this, qualifier), node)
+        if len(qualifier) == 1 and qualifier[0] in _FILE_FORMATS and "/" in last[0]:
+            return Source(FileName(this.name))
+        name = linked((*qualifier, *last), lowering.dialect.family)
+        if name in (("dual",), ("sys", "dual")):
+            return Source(Select(()), "dual")
+        return Source(TableName(name))
+
+    def _numbered(self, source: Source, node: exp.Expr) -> Source:
+        rows = source.rows
+        if (
+            isinstance(rows, Generator)
+            and rows.rest
+            and (node.args.get("ordinality") or node.args.get("offset"))
+        ):
+            numbered = Generator((*rows.columns, Item("ordinality", rows.rest)), rows.rest)
+            alias = node.args.get("alias")
+            if (
+                len(rows.columns) == 1
+                and alias
+                and alias.this
+                and rows.columns[0].name == source.alias
+            ):
+                first = rows.columns[0]._replace(name=self.lowering.key(alias.this))
+                numbered = numbered._replace(columns=(first, numbered.columns[1]))
+            return source._replace(rows=numbered)
+        return source
+
+    def function(self, node: exp.Expr, qualifier: Name = ()) -> Source:
+        lowering = self.lowering
+        if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Func):
+            return self.function(node.expression, lowering.dotted_name(node.this) or ())
+        if isinstance(node, (exp.Cast, exp.Paren)):
+            return self.function(node.this)
+        if isinstance(node, exp.Column):  # Oracle's TABLE(collection)
+            return Source(TableName((":" + lowering.column_name(node)[-1].lstrip(":"),)))
+        name = lowering.call_name(node)
+        if isinstance(node, exp.Anonymous):
+            if lowering.is_method(node) and qualifier:
+                value = Expression(((qualifier, Role.VALUE, Kind.DERIVED),), (1, 0, 0, (name,)))
+                return Source(Generator((), value._replace(text=".".join((*qualifier, name)))))
+            if name == "table" and len(node.expressions) == 1:
+                return self.function(node.expressions[0])
+            if name in ("openquery", "dblink") and node.expressions:
+                position = 1 if len(node.expressions) > 1 else 0
+                return Source(Dynamic(lowering.with_formula(node.expressions[position])))
+            if name == "crosstab" and node.expressions:
+                return Source(Call((name,), lowering.arguments(node)), name)
+            if qualifier or not (name in ROW_COLUMNS or is_built_in(name, lowering.dialect)):
+                return Source(Call((*qualifier, name), lowering.arguments(node)), name)
+        value = lowering.with_formula(node)
+        if isinstance(node, exp.Unnest) and len(node.expressions) > 1:
+            arrays = (
+                lowering.value(exp.Unnest(expressions=[each.copy()])) for each in node.expressions
+            )
+            return Source(Generator(tuple(Item(name, each) for each in arrays), value), name)
+        declared = node.args.get("columns") or (
+            node.expressions if isinstance(node, exp.OpenJSON) else ()
+        )
+        if isinstance(node, exp.JSONTable):
+            declared = list(node.find_all(exp.JSONColumnDef))
+        names = tuple(lowering.key(column.this) for column in declared if column.this)
+        names = names or ROW_COLUMNS.get(name) or (name,)
+        return Source(Generator(tuple(Item(each, value) for each in names), value), name)
+
+    def _pivot(self, node: exp.Pivot) -> Pivot:
+        lowering = self.lowering
+        alias = node.args.get("alias")
+        build = self._unpivoted if node.args.get("unpivot") else self._pivoted
+        consumed, added = build(node, node.args["fields"][0])
+        return Pivot(
+            tuple(consumed),
+            tuple(added),
+            groups=not node.args.get("unpivot"),
+            alias=lowering.key(alias.this) if alias and alias.this else None,
+            columns=lowering.keys(alias.columns) if alias else (),
+        )
+
+    def _pivoted(self, node: exp.Pivot, field: exp.Expr) -> tuple[list[str], list[Item]]:
+        lowering = self.lowering
+        chooser = tuple(
+            (name, Role.CONDITION, Kind.AGGREGATE)
+            for name, _, _ in lowering.operand(field.this).references
+        )
+        consumed, added = [name[-1] for name, _, _ in chooser], []
+        for choice in field.expressions or [exp.Star()]:
+            stem = (
+                lowering.key(choice)
+                if isinstance(choice, exp.Literal)
+                else lowering.output_name(choice)
+            )
+            for aggregate in node.expressions:
+                value = lowering.value(aggregate.unalias())
+                consumed += [name[-1] for name, _, _ in value.references]
+                columns, constants, predicates, functions = value.tally
+                tally = (columns + len(chooser), constants + 1, predicates + 1, functions)
+                name = f"{stem}_{lowering.output_name(aggregate)}" if aggregate.alias else stem
+                added.append(
+                    Item(name, value._replace(references=value.references + chooser, tally=tally))
+                )
+        return consumed, added
+
+    def _unpivoted(self, node: exp.Pivot, field: exp.Expr) -> tuple[list[str], list[Item]]:
+        lowering = self.lowering
+        rows = [lowering.keys(_listed(choice.unalias())) for choice in field.expressions]
+        line = lowering.place(field)[1]
+        added = [
+            Item(name, Expression((), (0, 1, 0, ()), (), "unpivot", line))
+            for name in lowering.keys(_listed(field.this))
+        ]
+        values = []
+        for position, name in enumerate(
+            lowering.keys([e for each in node.expressions for e in _listed(each)])
+        ):
+            names = [row[position] for row in rows if position < len(row)]
+            references = tuple(((each,), Role.VALUE, Kind.COPY) for each in names)
+            values.append(
+                Item(name, Expression(references, BARE, (), f"unpivot({', '.join(names)})", line))
+            )
+        ordered = values + added if node.args.get("value_columns_first") else added + values
+        return [name for row in rows for name in row], ordered
+
+
+def _listed(node: exp.Expr) -> list[exp.Expr]:
+    return node.expressions if isinstance(node, exp.Tuple) else [node.unnest()]
+
+
+def _holds_tables(node: exp.Expr) -> bool:
+    """Is it a join in parentheses, rather than a query?"""
+    if isinstance(node, exp.Subquery):
+        return bool(node.args.get("joins") or node.args.get("alias")) or _holds_tables(node.this)
+    return isinstance(node, (exp.Table, exp.Lateral, exp.Unnest))

@@ -1,0 +1,71 @@
+"""Make steps of code. A statement that cannot be read becomes a failed step, and costs no other."""
+
+from collections.abc import Callable, Sequence
+
+from dwlineage.errors import UnreadableError
+from dwlineage.model import Action, Declare, Empty, Node, Run, Statement, Step, Use
+from dwlineage.parse import fragments
+from dwlineage.parse.span import Span
+from dwlineage.scan.lexer import UNCLOSED
+
+Reader = Callable[[Span], Sequence[Action]]
+
+_NO_DATA = (Empty, Use, Declare)
+
+
+def statement_at(span: Span) -> Statement:
+    return Statement(span.text.file, span.line, span.written)
+
+
+def reason_of(error: Exception) -> str:
+    if isinstance(error, UnreadableError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "the statement is nested too deeply"
+    return f"dwlineage could not analyse this statement ({type(error).__name__}: {error})"
+
+
+def steps(span: Span, read: Reader, listed: bool = True, whole: Span | None = None) -> list[Node]:
+    """`whole` is the statement that the span is a part of, if it is only a part."""
+    if not span:
+        return []
+    span = span.isolated()
+    statement = statement_at(whole or span)
+    actions: Sequence[Action] = ()
+    try:
+        if (position := span.code.find(UNCLOSED)) >= 0:
+            opener = "comment" if span.text.raw[position] == "/" else "quote"
+            statement.line = span.text.line_at(position)
+            raise UnreadableError(f"the {opener} opened on line {statement.line} is never closed")
+        actions = read(span)
+        if all(isinstance(action, _NO_DATA) for action in actions):
+            statement.status = "skipped"
+    except Exception as error:  # Whatever went wrong, the rest of the file can still be read.
+        statement.fail(reason_of(error))
+    dialect = span.text.dialect.name
+    return [Step(statement, action, dialect, listed) for action in actions or [None]]
+
+
+def skipped(span: Span) -> list[Node]:
+    return steps(span, lambda _: [])
+
+
+def failed(span: Span, reason: str) -> list[Node]:
+    statement = Statement(span.text.file, span.line, span.written[:2000], "failed", reason)
+    return [Step(statement, None, span.text.dialect.name)]
+
+
+def unclosed(opening: Span, word: str) -> list[Node]:
+    first_line = opening.between(opening.next_position(), opening.end).until("\\n")
+    return failed(first_line, f"the {word} opened on line {opening.line} is never closed")
+
+
+def condition(span: Span) -> list[Node]:
+    """A condition moves no data, but it may read tables and call routines."""
+    if "(" not in span.code and not span.find("from"):
+        return []
+
+    def read(code: Span) -> list[Action]:
+        return [Run(fragments.select_list(code, "select 1 where "), discards=True)]
+
+    return steps(span, read, listed=next(span.matches("select", anywhere=True), None) is not None)

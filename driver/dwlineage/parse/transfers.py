@@ -1,0 +1,107 @@
+"""Statements that move rows between a file and a table."""
+
+import re
+
+from dwlineage.model import Change, FileName, Item, Query, Select, Source, Star, TableName, Write
+from dwlineage.parse import fragments
+from dwlineage.parse.changes import read_partition, read_query
+from dwlineage.parse.span import Span, Text
+
+
+def _path(span: Span) -> str:
+    span.take("local|program")
+    if (quoted := span.string()) is not None:
+        return quoted
+    start = span.next_position()
+    word = re.compile(r"[^\s;(]*").match(span.text.raw, start, span.end)
+    span.start = word.end() if word else start
+    return span.text.raw[start : span.start].strip('"')
+
+
+def _loaded(table: Source, path: str, write: Write, span: Span) -> Change:
+    rows = Select((Star(line=span.line),), (Source(FileName(path)),))
+    return Change(table, (write._replace(rows=rows, sees_target=False),))
+
+
+def _unloaded(rows: Query, path: str) -> Change:
+    return Change(Source(FileName(path)), (Write("insert", rows=rows, sees_target=False),))
+
+
+def _columns(group: Span | None) -> tuple[tuple[str, ...], ...]:
+    return tuple(name[-1:] for name in group.names() if name[-1][0] != "@") if group else ()
+
+
+def read_copy(span: Span) -> Query | None:
+    """What follows COPY. None if the rows are the client's own."""
+    span.take("into|binary")
+    if span.at("@|'"):
+        path = _path(span)
+        span.expect("from")
+        inside = span.group()
+        return _unloaded(read_query(inside) if inside else _whole(span), path)
+    inside = span.group()
+    table = None if inside else Source(TableName(fragments.table_name(span)))
+    columns = _columns(span.group())
+    direction = span.until("from|to") is not None and span.skip()
+    if direction not in ("from", "to"):
+        raise span.unexpected("FROM or TO")
+    if span.at("(?:local )?p?stdin"):
+        return None
+    if direction == "from" and table:
+        write = Write("insert", columns, sees_target=False)
+        if transform := span.group():
+            stage = transform.copy()
+            stage.until("from")
+            stage.expect("from")
+            return _loaded(table, _path(stage), write, span)
+        return _loaded(table, _path(span), write, span)
+    listed = tuple(Item(name[0], fragments.reference(name, span.line)) for name in columns)
+    rows = read_query(inside) if inside else Select(listed or (Star(),), (table,) if table else ())
+    return rows if span.at("p?stdout") else _unloaded(rows, _path(span))
+
+
+def _whole(span: Span) -> Query:
+    return Select((Star(line=span.line),), (Source(TableName(fragments.table_name(span))),))
+
+
+def read_load(span: Span) -> Query:
+    """What follows LOAD DATA."""
+    if span.take("into|overwrite"):  # BigQuery names the table first
+        table = Source(TableName(fragments.table_name(span)))
+        span.start = span.text.mask.find("'", max(span.text.mask.find("uris"), 0))
+        return _loaded(table, _path(span), Write("insert"), span)
+    span.until("'")
+    path = _path(span)
+    empties = bool(span.until("into table").find("overwrite"))
+    span.expect("into table")
+    table = Source(TableName(fragments.table_name(span)))
+    partition = read_partition(span.group()) if span.take("partition") else ()
+    listed = span.until("set")
+    listed.until(r"\(")
+    change = _loaded(
+        table, path, Write("insert", _columns(listed.group()), partition=partition), span
+    )
+    change.empties = empties
+    return change
+
+
+def read_bulk_insert(span: Span) -> Query:
+    table = Source(TableName(fragments.table_name(span)))
+    span.expect("from")
+    return _loaded(table, _path(span), Write("insert"), span)
+
+
+def read_unload(span: Span) -> Query:
+    """Redshift's UNLOAD ('query') TO 'path'."""
+    inside = span.group()
+    query = inside.string() if inside else None
+    if query is None:
+        raise span.unexpected("a query in quotes")
+    span.expect("to")
+    rows = read_query(Text(query, span.text.dialect, span.text.file, span.text.line).whole())
+    return _unloaded(rows, _path(span))
+
+
+def exported(rows: Query, destination: Span) -> Query:
+    """SELECT … INTO OUTFILE."""
+    return _unloaded(rows, _path(destination))

@@ -1,0 +1,196 @@
+"""Declarations, assignments and cursors, which the procedural languages spell much alike."""
+
+from dataclasses import dataclass, field
+
+from dwlineage.model import (
+    Action,
+    Create,
+    Declare,
+    Dynamic,
+    Name,
+    Node,
+    Query,
+    Run,
+    Select,
+    Star,
+    Step,
+)
+from dwlineage.parse import fragments
+from dwlineage.parse.calls import (
+    INTO,
+    prepared,
+    read_call,
+    read_dynamic,
+    read_execute,
+    read_variables,
+)
+from dwlineage.parse.changes import CHANGES, QUERY_START, read_query
+from dwlineage.parse.definitions import read_columns
+from dwlineage.parse.span import IDENTIFIER, NAME, Span
+from dwlineage.parse.steps import steps
+
+_ROW_QUERY = rf"{QUERY_START}|{CHANGES}"
+
+
+def rows_of(span: Span) -> Query:
+    """A query, or the SQL in a string."""
+    inside = span.unwrapped()
+    if inside.at("execute"):
+        return read_execute(inside).query
+    if inside.take("call"):
+        return read_call(inside).query
+    return read_query(span) if span.at(_ROW_QUERY) else read_dynamic(span).query
+
+
+def value_of(span: Span) -> Query:
+    if span.unwrapped().at("execute immediate|call") or (
+        span.family == "snowflake" and span.unwrapped().at("select|with")
+    ):
+        return rows_of(span)
+    if span.find("from"):
+        return fragments.select_list(span)
+    return fragments.scalar(fragments.value(span))
+
+
+def record(name: Name, line: int) -> Select:
+    return Select((Star((":" + name[-1].lstrip(":"),), line),))
+
+
+def read_assignment(span: Span) -> list[Action]:
+    """`x := value`, `x += value` or `(x, y) = (SELECT …)`."""
+    whole = span.copy()
+    names, is_element = read_variables(span.group() or span)
+    if operator := span.take(r"[-+*/%&|^]="):
+        span.text.blank(operator.end() - 1, operator.end())
+        return [Run(value_of(whole), names)]
+    span.expect(":=|=")
+    if len(names) == 1:
+        return [Run(value_of(span), names, adds=is_element)]
+    span.take("struct")
+    return [
+        Run(read_query(span) if span.at(QUERY_START) else fragments.row(span.unwrapped()), names)
+    ]
+
+
+def read_assignments(span: Span) -> list[Action]:
+    return [action for entry in span.split() for action in read_assignment(entry)]
+
+
+def read_fetch(span: Span) -> list[Action]:
+    source = span.until(INTO)
+    if not span.take(INTO):
+        return []
+    cursor = source.written.split()[-1].lower()
+    return [Run(record((cursor,), source.line), read_variables(span)[0])]
+
+
+@dataclass
+class Variables:
+    """The cursors and record types that a routine has declared so far."""
+
+    cursors: dict[str, tuple[tuple[str, ...], list[Node]]] = field(default_factory=dict)
+    types: dict[str, Declare] = field(default_factory=dict)
+
+    def declare(self, span: Span, whole: Span) -> tuple[list[Node], list[str]]:
+        """One declaration: its steps and the names that it brings into scope."""
+        head = span.copy()
+        if head.take("cursor (?=\\S)") and not head.at("cursor"):
+            return self._cursor(head.name()[-1], head, whole)
+        head = span.copy()
+        if head.at(
+            rf"{IDENTIFIER} (?:(?:no|scroll|insensitive|binary|dynamic|semi_sensitive) )*cursor(?=[\s\S]*\b(?:for|is)\b)"
+        ):
+            name = head.name()[-1]
+            head.until("cursor")
+            head.skip()
+            return self._cursor(name, head, whole)
+        nodes = steps(span, self._variables, whole=whole)
+        actions = [node.action for node in nodes if isinstance(node, Step)]
+        return nodes, [action.name for action in actions if isinstance(action, Declare)]
+
+    def _cursor(self, name: str, span: Span, whole: Span) -> tuple[list[Node], list[str]]:
+        group = span.group()
+        parameters = tuple(each[-1] for each in group.names()) if group else ()
+        span.until("is|for")
+        span.skip()
+
+        def read(query: Span) -> list[Action]:
+            if query.at(rf"{IDENTIFIER}\s*\Z"):  # a prepared statement, or Snowflake's RESULTSET
+                if query.family == "snowflake":
+                    return [Run(record(query.name(), query.line), ((name,),))]
+                text = fragments.reference(prepared(query.name()[0]), query.line)
+                return [Run(Dynamic(text), ((name,),))]
+            return [*map(Declare, parameters), Run(rows_of(query), ((name,),))]
+
+        nodes = steps(span, read, whole=whole)
+        opening = [node for node in nodes if not isinstance(getattr(node, "action", None), Declare)]
+        self.cursors[name] = parameters, opening
+        is_prepared = span.family != "snowflake" and span.at(rf"{IDENTIFIER}\s*\Z")
+        return [] if is_prepared else nodes, [name]
+
+    def _variables(self, span: Span) -> list[Action]:
+        if span.take("pragma|subtype|type(?= \\w+ is)") or span.at(r"\w+ (?:condition|exception)"):
+            if span.at(r"\w+ is"):
+                self._record_type(span)
+            return []
+        if span.family == "tsql":
+            return [action for entry in span.split() for action in self._variable(entry)]
+        return self._variable(span)
+
+    def _variable(self, span: Span) -> list[Action]:
+        names = [span.name()[-1]]
+        while span.take(","):
+            names.append(span.name()[-1])
+        span.take("constant|as")
+        if span.take("table(?=\\s*\\()"):
+            return [Create((names[0],), temporary=True, columns=read_columns(span.group()))]
+        declared = self._type(span.until(":=|default|=|alias for"))
+        actions: list[Action] = [
+            Declare(name, declared.row_type, declared.fields) for name in names
+        ]
+        if span.take(":=|default|=|alias for") and not span.at(r"null\s*\Z"):
+            value = value_of(span)
+            actions += [Run(value, ((name,),)) for name in names]
+        return actions
+
+    def _type(self, span: Span) -> Declare:
+        if not span.at(rf"{NAME}\s*(?:%\s*rowtype|\Z|index by|not null)"):
+            return Declare("")
+        name = span.name()
+        if name[-1] in self.types or name[-1] in self.cursors:
+            return self.types.get(name[-1], Declare(""))
+        return Declare("", name if span.at("%") or span.family == "postgres" else ())
+
+    def _record_type(self, span: Span) -> None:
+        name = span.name()[-1]
+        if span.take("is record") and (fields := span.group()):
+            self.types[name] = Declare("", fields=tuple(each[-1] for each in fields.names()))
+        elif span.take(r"is (?:table|varray\s*\(\s*\d+\s*\)) of"):
+            self.types[name] = self._type(span)
+
+    def open(self, span: Span, whole: Span) -> list[Node]:
+        """What follows OPEN. A cursor's query sees the variables as they are when it opens."""
+        span.take("global")
+        name = span.name()[-1]
+        if span.take("(?:no )?(?:scroll )?for"):
+            return steps(span, lambda query: [Run(rows_of(query), ((name,),))], whole=whole)
+        parameters, declaration = self.cursors.get(name, ((), []))
+
+        def read(code: Span) -> list[Action]:
+            given = fragments.arguments(code.group())
+            return [
+                Run(fragments.scalar(argument.value), ((argument.name or parameter,),))
+                for parameter, argument in zip(parameters, given, strict=False)
+            ]
+
+        again = [Step(n.statement, n.action, n.dialect) for n in declaration if isinstance(n, Step)]
+        return [*steps(span, read, listed=False, whole=whole), *again]
+
+    def is_cursor(self, span: Span) -> bool:
+        named = span.at(rf"({NAME})\s*(?:\([\s\S]*\))?\s*\Z")
+        return (
+            bool(named)
+            and not span.at(_ROW_QUERY)
+            and not span.at("execute")
+            and ".." not in span.code
+        )

@@ -1,0 +1,240 @@
+"""What CREATE, ALTER, DROP and TRUNCATE do to a file's tables, lasting and temporary."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from dwlineage.model import (
+    Alter,
+    Alteration,
+    ColumnDefinition,
+    Create,
+    Empty,
+    Name,
+    TableName,
+    Write,
+)
+from dwlineage.resolve.catalog import changed
+from dwlineage.resolve.facts import NEVER_KNOWN, ColumnChange, Key, Unknown
+from dwlineage.resolve.mappings import DIRECT, Mapping, Table
+from dwlineage.resolve.relations import Field, Rows, Stored
+from dwlineage.resolve.scope import Entry, Scope
+
+if TYPE_CHECKING:
+    from dwlineage.resolve.actor import Actor
+
+
+class Ddl:
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+
+    def create(self, create: Create) -> None:
+        actor = self.actor
+        with actor.defining(create):
+            rows = actor.queries.rows(create.query, None) if create.query else None
+            parents = [actor.tables(name)[-1] for name in create.parents]
+            layout = [entry for parent in parents for entry in parent.layout]
+            for column in create.columns:
+                layout += (
+                    actor.tables(column.name)[-1].layout
+                    if isinstance(column, TableName)
+                    else [column.name]
+                )
+        table = self._made(create)
+        keeps_its_columns = create.if_missing and table.layout
+        if table.key and not keeps_its_columns:
+            self._replace(table, create)
+        listed = [each for each in create.columns if isinstance(each, ColumnDefinition)]
+        before = table.layout
+        if rows is None:
+            table.lay_out(list(dict.fromkeys(layout)) or [NEVER_KNOWN])
+        else:
+            self._fill(table, create, rows, tuple(each.name for each in listed))
+        if keeps_its_columns:
+            table.lay_out(before)
+        for column in listed:
+            self._describe(table, column)
+        for parent in parents:
+            self._feed(table, parent)
+        if create.location:
+            self._read_from(table, create.location)
+
+    def _made(self, create: Create) -> Table:
+        actor = self.actor
+        name = create.name
+        if create.temporary or actor.is_local_name(name):
+            return actor.temporaries.make(name[-1], keep=create.if_missing)
+        key = actor.namespace.home_key(actor.mention(name, home_only=True))
+        if create.if_missing and (
+            existing := actor.namespace.defined(((key[1], key[2]), key[0], (key[1],)))
+        ):
+            if existing.key == key and existing.definition is None:
+                existing.definition, existing.statement = [], actor.statement
+        table = actor.namespace.current.get(key)
+        if table is None:
+            table = actor.namespace.add(Table(key, ()), key)
+        elif table.definition is None:
+            table.lay_out(())
+        if not (create.if_missing and table.layout):
+            actor.unit.if_missing[table] = create.if_missing
+        return table
+
+    def _replace(self, table: Table, create: Create) -> None:
+        if table.kind == "view":
+            for mapping in table.definition or ():
+                mapping.is_void = True
+        table.kind, table.definition, table.statement = create.kind, [], self.actor.statement
+        table.retired, table.computed, table.origins = set(), set(), []
+
+    def _fill(self, table: Table, create: Create, rows: Rows, names: tuple[str, ...]) -> None:
+        writer = self.actor.writer
+        if names and create.kind == "table" and self.actor.dialect.family == "mysql":
+            # MySQL matches by name, and appends the query's other columns.
+            more = [each.name for each in rows.entries if isinstance(each, Field)]
+            table.lay_out(list(dict.fromkeys([*names, *more])))
+            writer.put(table, Write("insert", by_name=True), rows, set(), [])
+            return
+        mappings = writer.fill(table, rows, names)
+        if table.definition is not None:
+            table.definition += mappings
+
+    def _describe(self, table: Table, definition: ColumnDefinition) -> None:
+        actor = self.actor
+        column = table.column(definition.name)
+        column.data_type = definition.data_type or column.data_type
+        column.statement, column.line = actor.statement, definition.line
+        if definition.is_identity or definition.generated:
+            table.computed.add(definition.name)
+        if definition.generated:
+            scope = Scope(
+                None,
+                entries=[
+                    Entry(table.key[2:] if table.key else ("",), Stored([table], actor.reads))
+                ],
+            )
+            value = actor.queries.value(definition.generated, scope)
+            actor.writer.mapping(table, set()).assignments.append(
+                (column, value, definition.generated)
+            )
+
+    def _feed(self, child: Table, parent: Table) -> None:
+        """A partition or child gives its parent the columns that they share."""
+        source = Stored([child], self.actor.reads)
+        shared = [
+            each
+            for each in source.fields()
+            if parent.is_open or not isinstance(each, Field) or parent.spelled(each.name)
+        ]
+        self.actor.writer.put(parent, Write("insert", by_name=True), Rows(shared), set(), [])
+
+    def _read_from(self, table: Table, path: str) -> None:
+        rows = Rows(self.actor.file(path).fields())
+        self.actor.writer.put(table, Write("insert"), rows, set(), [])
+
+    def empty(self, empty: Empty) -> None:
+        actor = self.actor
+        for name in empty.names:
+            if actor.temporaries.empty(name, empty.drops):
+                continue
+            if not empty.drops:
+                actor.access(actor.tables(name), "delete")
+
+    # ALTER
+
+    def alter(self, alter: Alter) -> None:
+        actor = self.actor
+        is_rename = alter.alterations[0].verb in ("rename", "move")
+        if (
+            is_rename
+            and actor.dialect.family == "tsql"
+            and not actor.namespace.defined(actor.mention(alter.name))
+            and not actor.unit.is_survey
+        ):
+            return  # sp_rename also renames indexes, constraints and routines.
+        for table in actor.tables(alter.name):
+            for alteration in alter.alterations:
+                self._alteration(table, alter.name, alteration)
+
+    def _alteration(self, table: Table, name: Name, alteration: Alteration) -> None:
+        actor, other = self.actor, alteration.other
+        if alteration.column is not None:
+            self._alter_column(table, name, alteration, alteration.column)
+        elif alteration.verb == "feed":
+            self._feed(actor.tables(other)[-1], table)
+        elif alteration.verb == "file":
+            self._read_from(table, other[0])
+        elif table.key is None:
+            actor.temporaries.rename(name[-1], other[-1])
+        elif alteration.verb == "swap":
+            twin = actor.tables(other)[-1]
+            if twin.key:
+                self._rename({table: twin.key, twin: table.key})
+        elif alteration.verb == "move":
+            self._rename({table: (table.key[0], other[-1], table.key[2])})
+        elif "${" in other[-1] and re.fullmatch(r"\$\{\w+\}", other[-1]):
+            actor.doubt(f"the new name of {table.title} is not known")
+        else:
+            beside = len(other) == 1 and actor.dialect.family not in ("mysql", "hive", "snowflake")
+            key = (
+                (*table.key[:2], other[0])
+                if beside
+                else actor.namespace.home_key(actor.mention(other, home_only=True))
+            )
+            self._rename({table: key})
+
+    def _rename(self, new_keys: dict[Table, Key]) -> None:
+        actor, current = self.actor, self.actor.namespace.current
+        old_keys = {table: table.key for table in new_keys if table.key}
+        for table, old in old_keys.items():
+            if current.get(old) is table:
+                del current[old]
+        for table, old in old_keys.items():
+            if actor.catalog.written_elsewhere(old, actor.unit.name):
+                former = Table(old, table.layout, table.kind)
+                former.in_catalog = table.in_catalog or table.definition is not None
+                former.statement = table.statement
+                actor.namespace.all.append(former)
+                self._feed(former, table)
+            table.key, table.settled = new_keys[table], False
+            current[table.key] = table
+            if table.definition is None:
+                table.definition, table.statement = [], actor.statement
+            actor.unit.if_missing[table] = False
+
+    def _alter_column(
+        self, table: Table, name: Name, alteration: Alteration, column: ColumnDefinition
+    ) -> None:
+        actor, verb = self.actor, alteration.verb
+        key = column.name if verb == "add" else table.spelled(column.name) or column.name
+        new = alteration.other[0] if alteration.other else None
+        if verb != "retype":
+            layout: list[str | Unknown] = list(table.layout)
+            changed(layout, verb, key, new, alteration.after)
+            table.lay_out(layout)
+            if table.key and table.definition is None:
+                actor.unit.declarations.changes.append(
+                    ColumnChange(actor.mention(name), verb, key, new, alteration.after)
+                )
+        if verb in ("add", "retype"):
+            self._describe(table, column._replace(name=key))
+        elif new:
+            self._rename_column(table, key, new)
+        else:
+            table.retired.add(key)
+
+    def _rename_column(self, table: Table, old: str, new: str) -> None:
+        actor = self.actor
+        moved = table.column(old)
+        del table.columns[old]
+        if new in table.columns:  # one that was dropped; its edges stay under the name
+            table.columns[f"\0{len(table.columns)}"] = table.columns[new]
+        moved.key, table.columns[new] = new, moved
+        moved.statement, moved.line = (
+            moved.statement or actor.statement,
+            moved.line or actor.statement.line,
+        )
+        if table.key and actor.catalog.written_elsewhere(table.key, actor.unit.name):
+            table.retired.add(old)
+            mapping: Mapping = actor.writer.mapping(table, set())
+            mapping.assignments.append((moved, {table.column(old): DIRECT}, None))

@@ -1,0 +1,56 @@
+"""Find what a name means among the defined objects of one kind."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from dwlineage.resolve.facts import Key, Mention
+from dwlineage.resolve.names import candidates, plain, shown, without_placeholders
+
+
+class Directory:
+    def __init__(self, keys: Iterable[Key]) -> None:
+        self._keys = set(keys)
+        self._by_name: defaultdict[str, list[Key]] = defaultdict(list)
+        for key in sorted(self._keys):
+            self._by_name[plain(key[2])].append(key)
+        self._schemas = {key[1] for key in self._keys}
+
+    def exactly(self, key: Key) -> Key | None:
+        """The key, or else the only one that differs from it in case alone."""
+        if key in self._keys:
+            return key
+        place = (plain(key[0]), plain(key[1]))
+        alike = [
+            each
+            for each in self._by_name.get(plain(key[2]), ())
+            if (plain(each[0]), plain(each[1])) == place
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    def find(self, mention: Mention) -> Key | None:
+        """By the search path; else the only object that fits the parts that are given."""
+        name = mention[0]
+        namesakes = self._by_name.get(plain(name[-1]))
+        if not namesakes:
+            return None
+        for key in candidates(mention):
+            if found := self.exactly(key):
+                return found
+        if len(name) > 2:
+            return None
+        schema = plain(without_placeholders(name[0])) if len(name) == 2 else None
+        fitting = [key for key in namesakes if schema in (None, plain(key[1]))]
+        if len(fitting) > 1:
+            fitting = [key for key in fitting if key[0] == mention[1]]
+        return fitting[0] if len(fitting) == 1 else None
+
+    def label(self, key: Key) -> tuple[str, ...]:
+        """The parts of the name that users see."""
+        database, schema, name = key
+        twins = {each[2] for each in self._by_name.get(plain(name), ()) if each[:2] == key[:2]}
+        parts = (
+            plain(database),
+            shown(schema, self._schemas | {schema}),
+            shown(name, twins | {name}),
+        )
+        return tuple(filter(None, parts))

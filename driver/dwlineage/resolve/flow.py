@@ -1,0 +1,170 @@
+"""Walk the control flow, knowing at each step which assignments can reach it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from dwlineage.model import Block, Branch, Formula, Jump, Label, Loop, Node, Step
+from dwlineage.resolve.mappings import Table
+
+
+@dataclass(slots=True, eq=False)
+class Assignment:
+    """One place where a variable gets a value. Each is a local of its own."""
+
+    name: str
+    table: Table
+    member: str | None = None  # the field of a record that it sets, if only one
+    adds: bool = False
+    is_filled: bool = False
+    is_parameter: bool = False
+    formulas: dict[str, Formula] | None = None  # by field; empty for NULL, None if not known
+    environment: "Environment | None" = None  # what the formulas see
+
+
+Environment = dict[str, tuple[Assignment, ...]]
+
+
+def assigned(environment: Environment, assignments: Iterable[Assignment]) -> Environment:
+    """Environments are never changed in place, so any of them can be kept."""
+    for each in assignments:
+        kept = environment.get(each.name, ())
+        if not each.adds:
+            kept = tuple(old for old in kept if each.member and old.member != each.member)
+        environment = {**environment, each.name: (*(old for old in kept if old is not each), each)}
+    return environment
+
+
+def joined(environments: Iterable[Environment | None]) -> Environment | None:
+    """None stands for a place that cannot be reached."""
+    result = None
+    for each in environments:
+        if result is None or each is None or each is result:
+            result = result if each is None else each
+            continue
+        result = dict(result)
+        for name, reaching in each.items():
+            held = result.get(name, ())
+            if held is not reaching:
+                result[name] = (*held, *(one for one in reaching if one not in held))
+    return result
+
+
+@dataclass(slots=True)
+class _Target:
+    """A loop or block that a jump may leave or repeat."""
+
+    label: str | None
+    is_loop: bool
+    exits: list[Environment] = field(default_factory=list)
+    repeats: list[Environment] = field(default_factory=list)
+
+
+class Flow:
+    def __init__(
+        self,
+        assignments_of: Callable[[Step], list[Assignment]],
+        visit: Callable[[Step], None],
+        enter: Callable[[Block], None],
+    ) -> None:
+        self.environment: Environment = {}
+        self.arms: tuple[int, ...] = ()  # the branches and loops that the current step is inside
+        self.returns: list[Environment] = []
+        self._assignments_of, self._visit, self._enter = assignments_of, visit, enter
+        self._targets: list[_Target] = []
+        self._gotos: dict[str | None, list[Environment]] = {}
+        self._made: list[Assignment] = []
+        self._rehearsing = False
+
+    def run(self, nodes: list[Node], start: Environment) -> Environment | None:
+        """Code that cannot be reached is visited too: lineage is what the code can do."""
+        current: Environment | None = start
+        last = start
+        for position, node in enumerate(nodes):
+            if isinstance(node, Label):
+                landed = joined([current, *self._gotos.pop(node.name, [])])
+                return self._loop(nodes[position + 1 :], _Target(node.name, False), landed or last)[
+                    0
+                ]
+            after = self._node(node, last if current is None else current)
+            last = after or last
+            current = None if current is None else after
+        return current
+
+    def _node(self, node: Node, environment: Environment) -> Environment | None:
+        if isinstance(node, Step):
+            self.environment = environment
+            made = self._assignments_of(node)
+            self._made += made
+            if not self._rehearsing:
+                self._visit(node)
+            return assigned(environment, made)
+        if isinstance(node, Branch):
+            return joined([self._inside(arm, environment) for arm in node.arms])
+        if isinstance(node, Loop):
+            target = _Target(node.label, True)
+            end, start = self._loop(node.body, target, environment)
+            finished = [end, *target.repeats] if node.at_least_once else [start]
+            return joined([*([] if node.endless else finished), *target.exits])
+        if isinstance(node, Block):
+            return self._block(node, environment)
+        if isinstance(node, Jump):
+            self._jump(node, environment)
+        return None
+
+    def _inside(self, nodes: list[Node], environment: Environment) -> Environment | None:
+        outer = self.arms
+        self.arms = (*outer, id(nodes))
+        end = self.run(nodes, environment)
+        self.arms = outer
+        return end
+
+    def _loop(
+        self, body: list[Node], target: _Target, entry: Environment
+    ) -> tuple[Environment | None, Environment]:
+        """One rehearsal finds all that comes round again, since a second turn assigns nothing new."""
+        walk = self._inside if target.is_loop else self.run
+        self._targets.append(target)
+        was_rehearsing, self._rehearsing = self._rehearsing, True
+        end = walk(body, entry)
+        self._rehearsing = was_rehearsing
+        start = joined([entry, end if target.is_loop else None, *target.repeats]) or entry
+        if not was_rehearsing:
+            end = walk(body, start)
+        elif target.is_loop:
+            target.exits += [start] if target.exits else []
+        self._targets.pop()
+        return end, start
+
+    def _block(self, block: Block, entry: Environment) -> Environment | None:
+        self._enter(block)
+        target = _Target(block.label, False)
+        self._targets.append(target)
+        first = len(self._made)
+        start = (
+            {name: each for name, each in entry.items() if name not in block.declares}
+            if block.declares
+            else entry
+        )
+        end = self.run(block.body, start)
+        ends = [end, *target.exits]
+        if block.handlers:
+            anywhere = joined(
+                [start, *({each.name: (each,)} for each in dict.fromkeys(self._made[first:]))]
+            )
+            ends += [self._inside(handler, anywhere or start) for handler in block.handlers]
+        self._targets.pop()
+        end = joined(ends)
+        hidden = {name: entry[name] for name in block.declares if name in entry}
+        return end and {**end, **hidden} if hidden else end
+
+    def _jump(self, jump: Jump, environment: Environment) -> None:
+        if jump.to == "return":
+            self.returns.append(environment)
+        elif jump.to != "raise":
+            for target in reversed(self._targets):
+                if target.label == jump.label if jump.label else target.is_loop:
+                    (target.exits if jump.to == "exit" else target.repeats).append(environment)
+                    return
+            (self._gotos.setdefault(jump.label, []) if jump.to == "goto" else self.returns).append(
+                environment
+            )

@@ -1,0 +1,133 @@
+"""The mapping: the one record that all code ends in, and the nodes that it joins."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from dwlineage.model import BARE, Expression, Kind, Role, Statement, Tally
+from dwlineage.resolve.facts import Key, Layout, Unknown
+from dwlineage.resolve.names import plain
+
+ALL = "*"  # the one column of a table whose columns are not known
+
+
+class Table:
+    """A lasting table, view or file, which has a key; or a local, which has an identity.
+
+    Mappings point at these objects rather than at names, so a RENAME takes its edges along.
+    """
+
+    __slots__ = (
+        "columns", "computed", "definition", "identity", "in_catalog", "is_variable", "key", "kind", "layout",
+        "named", "origins", "retired", "settled", "statement",
+    )  # fmt: skip
+
+    def __init__(
+        self, key: Key | None, layout: Layout, kind: str = "table", identity: str = ""
+    ) -> None:
+        self.key = key
+        self.identity = identity
+        self.kind = kind
+        self.columns: dict[str, Column] = {}
+        self.retired: set[str] = set()
+        self.computed: set[str] = set()  # T-SQL leaves these out of an INSERT's positions
+        self.origins: list[Table] = []  # the tables whose unknown columns it took by a star
+        self.statement: Statement | None = None  # where it is defined, or else first used
+        self.definition: list[Mapping] | None = None  # None unless this file defines it
+        self.in_catalog = self.settled = self.is_variable = False
+        self.lay_out(layout)
+
+    def lay_out(self, layout: Layout | list[str | Unknown]) -> None:
+        self.layout = tuple(layout)
+        self.named = {entry: None for entry in layout if isinstance(entry, str)}
+
+    @property
+    def is_open(self) -> bool:
+        return len(self.named) < len(self.layout)
+
+    @property
+    def title(self) -> str:
+        return ".".join(filter(None, self.key)) if self.key else self.identity.rpartition("\0")[2]
+
+    def spelled(self, key: str) -> str | None:
+        """The column's own key, if the table is known to have it."""
+        if key in self.named:
+            return key
+        alike = plain(key)
+        if alike in self.named:
+            return alike
+        quoted = [each for each in self.named if each[:1] == '"' and plain(each) == alike]
+        return quoted[0] if len(quoted) == 1 else key if key in self.retired else None
+
+    def column(self, key: str) -> Column:
+        column = self.columns.get(key)
+        if column is None:
+            column = self.columns[key] = Column(self, key)
+        return column
+
+
+class Column:
+    __slots__ = ("data_type", "is_sure", "key", "line", "statement", "table")
+
+    def __init__(self, table: Table, key: str) -> None:
+        self.table = table
+        self.key = key
+        self.data_type: str | None = None
+        self.statement: Statement | None = None  # the DDL that names it
+        self.line = 0
+        self.is_sure = False  # deduced, and from a use that leaves no doubt
+
+
+Node = Column | Table
+# How a source reaches a value: the components on the way, its Role and Kind, and what to show.
+Way = tuple[Tally, int, int, Expression | None]
+Value = dict[Node, Way]
+# A filter with its operand's components. A table with None is merely read.
+Filters = set[tuple[Node, Tally | None]]
+
+DIRECT: Way = (BARE, int(Role.VALUE), int(Kind.COPY), None)
+
+
+def _size(tally: Tally) -> int:
+    return tally[0] + tally[1] + tally[2] + len(tally[3])
+
+
+def add_way(value: Value, source: Node, way: Way) -> None:
+    """Of several ways keep the one with the fewest components, and the most direct role."""
+    held = value.get(source)
+    if held is not None:
+        best = way if _size(way[0]) < _size(held[0]) else held
+        way = (best[0], min(way[1], held[1]), best[2], best[3])
+    value[source] = way
+
+
+def united(values: list[Value]) -> Value:
+    if len(values) == 1:
+        return values[0]
+    result: Value = {}
+    for value in values:
+        for source, way in value.items():
+            add_way(result, source, way)
+    return result
+
+
+@dataclass(slots=True)
+class Mapping:
+    statement: Statement
+    target: Table
+    filters: Filters
+    deletes: bool = False
+    # Each column written, with its sources and, for a constant, the expression to show.
+    assignments: list[tuple[Node, Value, Expression | None]] = field(default_factory=list)
+    is_void: bool = False  # its view or routine was replaced
+
+
+@dataclass(slots=True)
+class CallLink:
+    """Joins a local of one call to its counterpart in the routine that is called."""
+
+    call: int
+    routine: str
+    outer: Node
+    inner: Node
+    inward: bool

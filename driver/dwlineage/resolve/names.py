@@ -1,0 +1,49 @@
+"""From keys to the names that users see, and from names to the numbers that the store uses."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from hashlib import blake2b
+
+from dwlineage.resolve.facts import Key, Mention
+
+
+def plain(key: str) -> str:
+    return key[1:-1].lower() if key[:1] == '"' else key
+
+
+def shown(key: str, siblings: Collection[str]) -> str:
+    """Quotes stay only where two objects would otherwise share a name."""
+    if key[:1] != '"':
+        return key
+    return key if sum(plain(other) == plain(key) for other in siblings) > 1 else plain(key)
+
+
+def without_placeholders(key: str) -> str:
+    """`${db}` as a database or schema is `db`."""
+    return re.sub(r"\$\{(\w+)\}", r"\1", key) if "${" in key else key
+
+
+def candidates(mention: Mention) -> Iterator[Key]:
+    """What a name may mean, in the order of the search path."""
+    name, database, path = mention
+    *qualifier, last = name
+    if not qualifier:
+        yield from ((database, schema, last) for schema in path)
+        return
+    *databases, schema = map(without_placeholders, qualifier)
+    yield ".".join(filter(None, databases)) or database, schema or path[-1], last
+
+
+def natural_order(text: str) -> list[tuple[str, int]]:
+    """V2 comes before V10."""
+    return [(word, int(digits or -1)) for word, digits in re.findall(r"(\D*)(\d{0,18})", text)]
+
+
+def number(*identity: str) -> int:
+    """A positive 63-bit number. Workers can then name the same thing alike without asking."""
+    digest = blake2b("\0".join(identity).encode(errors="replace"), digest_size=8).digest()
+    return (int.from_bytes(digest) >> 1) or 1
+
+
+def fingerprint(parts: Iterable[object]) -> str:
+    return blake2b(repr(list(parts)).encode(errors="replace"), digest_size=12).hexdigest()

@@ -1,0 +1,59 @@
+"""The lasting tables as one file sees them, statement by statement."""
+
+from dwlineage.model import Statement
+from dwlineage.resolve.catalog import Catalog, TableFacts, UnitName, deduced_key
+from dwlineage.resolve.facts import Key, Mention
+from dwlineage.resolve.mappings import Table
+from dwlineage.resolve.names import candidates
+
+
+class Namespace:
+    def __init__(self, catalog: Catalog, unit: UnitName) -> None:
+        self.catalog, self.unit = catalog, unit
+        self.current: dict[Key, Table] = {}
+        self.all: list[Table] = []  # also those whose name another has since taken
+
+    @staticmethod
+    def home_key(mention: Mention) -> Key:
+        """Where CREATE puts the name."""
+        return next(candidates(mention))
+
+    def add(self, table: Table, key: Key) -> Table:
+        self.current[key] = table
+        self.all.append(table)
+        return table
+
+    def _own(self, mention: Mention, before: Key | None) -> Table | None:
+        for key in candidates(mention):
+            table = self.current.get(key)
+            if table is not None and table.definition is not None:
+                return table
+            if key == before:
+                break
+        return None
+
+    def defined(self, mention: Mention) -> Table | None:
+        facts = self.catalog.table(mention, self.unit)
+        if not isinstance(facts, TableFacts):
+            return self._own(mention, None)
+        if table := self._own(mention, facts.key) or self.current.get(facts.key):
+            return table
+        table = Table(facts.key, facts.layout, facts.kind)
+        table.retired, table.computed = set(facts.retired), set(facts.computed)
+        table.in_catalog, table.settled = True, facts.settled
+        return self.add(table, facts.key)
+
+    def deduced(self, mention: Mention, home: str, statement: Statement) -> Table:
+        """A table that no source defines. Without a schema it is put in `home`."""
+        meant = self.catalog.table(mention, self.unit)  # A synonym may lead to one.
+        name, database, _ = mention if isinstance(meant, TableFacts) else meant
+        key = deduced_key((name, database, (home,)))
+        if key not in self.current:
+            self.add(Table(key, ((mention, ()),)), key).statement = statement
+        return self.current[key]
+
+    def file(self, path: str, statement: Statement) -> Table:
+        key = ("file", "", path)
+        if key not in self.current:
+            self.add(Table(key, (), "file"), key).statement = statement
+        return self.current[key]

@@ -1,0 +1,321 @@
+"""A query to its columns' sources and its filters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dwlineage.model import (
+    BARE,
+    Call,
+    Change,
+    Cte,
+    Dynamic,
+    Expression,
+    FileName,
+    Generator,
+    Item,
+    Joined,
+    Key,
+    Kind,
+    Pivot,
+    Query,
+    Select,
+    Source,
+    Star,
+    TableName,
+    Tally,
+    Union,
+    With,
+)
+from dwlineage.resolve.mappings import DIRECT, Filters, Value, add_way, united
+from dwlineage.resolve.names import plain
+from dwlineage.resolve.references import References
+from dwlineage.resolve.relations import Field, Fields, Open, Relation, Rows, everything_in, union_of
+from dwlineage.resolve.scope import Entry, Scope, without
+
+if TYPE_CHECKING:
+    from dwlineage.resolve.actor import Actor
+
+
+def _substituted(outer: Tally, inner: Tally) -> Tally:
+    """The outer expression with one of its references replaced by the inner one."""
+    return (outer[0] + inner[0] - 1, outer[1] + inner[1], outer[2] + inner[2], outer[3] + inner[3])
+
+
+class Queries:
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self.references = References(actor)
+
+    # Expressions
+
+    def value(self, expression: Expression, scope: Scope, in_filter: bool = False) -> Value:
+        tally = expression.tally
+        parts = []
+        for name, role, kind in expression.references:
+            found = self.references.value(name, scope, in_filter)
+            if found is None:
+                tally = (tally[0] - 1, tally[1], tally[2], (*tally[3], name[-1]))
+            else:
+                parts.append((found, role, kind, 0))
+        for query, role, kind, gives_values in expression.nested:
+            if isinstance(query, Call):  # Its result is a reference that is not written out.
+                parts.append((self.actor.calls.scalar(query, scope), role, kind, 1))
+                continue
+            rows = self.rows(query if gives_values else _without_stars(query), scope)
+            scope.filters |= rows.filters
+            if gives_values:
+                parts.append((everything_in(rows.entries), role, kind, 0))
+        value: Value = {}
+        is_bare = tally == BARE
+        for found, role, kind, unwritten in parts:
+            outer = (tally[0] + 1, tally[1], tally[2], tally[3]) if unwritten else tally
+            for source, way in found.items():
+                if way is DIRECT:
+                    way = (outer, role, kind, expression)
+                else:
+                    shown = way[3] if is_bare and way[3] else expression
+                    way = (_substituted(outer, way[0]), role or way[1], max(kind, way[2]), shown)
+                if source in value:
+                    add_way(value, source, way)
+                else:
+                    value[source] = way
+        return value
+
+    def filter(self, operands: tuple[Expression, ...], scope: Scope) -> None:
+        for operand in operands:
+            decide(scope.filters, self.value(operand, scope, in_filter=True))
+
+    # Queries
+
+    def rows(self, query: Query, outer: Scope | None) -> Rows:
+        if isinstance(query, Select):
+            return self.selected(query, Scope(outer))
+        if isinstance(query, With):
+            scope = Scope(outer)
+            for cte in query.ctes:
+                scope.ctes[cte.name] = self._cte(cte, scope)
+            return self.rows(query.query, scope)
+        if isinstance(query, Union):
+            return self._union(query, outer)
+        if isinstance(query, Change):
+            return self.actor.writer.change(query, outer)
+        if isinstance(query, Call):
+            return self.actor.calls.rows(query, Scope(outer))
+        if isinstance(query, Dynamic):
+            return self.actor.dynamic.rows(query, Scope(outer))
+        for each in query.queries:
+            self.rows(each, outer)
+            self.actor.note_reads()
+        return Rows([])
+
+    def _cte(self, cte: Cte, scope: Scope) -> Rows:
+        if not (cte.recursive and isinstance(cte.query, Union)):
+            rows = self.rows(cte.query, scope)
+            return Rows(rows.entries, rows.filters).renamed(cte.columns)
+        rows = self.rows(cte.query.branches[0], scope).renamed(cte.columns)
+        size = -1
+        # Each round can only add sources, so this ends when a round adds none.
+        while size < (
+            size := len(rows.filters) + sum(len(everything_in([each])) for each in rows.entries)
+        ):
+            scope.ctes[cte.name] = rows = self._with_extras(rows, cte, scope)
+            grown = self.rows(cte.query, scope)
+            one_per_source = dict(sorted(grown.filters, key=lambda each: -_length(each[1])))
+            rows = Rows(grown.entries, set(one_per_source.items())).renamed(cte.columns)
+        return self._with_extras(rows, cte, scope)
+
+    def _with_extras(self, rows: Rows, cte: Cte, outer: Scope) -> Rows:
+        scope = Scope(outer, entries=[Entry((cte.name,), rows)])
+        extras = [self._field(item, scope) for item in cte.extras]
+        return Rows([*rows.entries, *extras], rows.filters)
+
+    def _union(self, union: Union, outer: Scope | None) -> Rows:
+        arms = [self.rows(branch, outer) for branch in union.branches]
+        removing: Filters = set()
+        for arm in (self.rows(query, outer) for query in union.subtracted):
+            removing |= arm.filters
+            for each in arm.entries:
+                decide(removing, everything_in([each]))
+        branches = [
+            Rows(each.entries, each.filters | removing)
+            for arm in arms
+            for each in arm.branches or [arm]
+        ]
+        filters = removing.union(*(arm.filters for arm in arms))
+        return Rows(union_of(arms, union.by_name), filters, None if union.by_name else branches)
+
+    def selected(self, select: Select, scope: Scope) -> Rows:
+        for source in select.sources:
+            self.add_source(source, scope)
+        everywhere = self.actor.dialect.aliases_everywhere
+        fields: Fields = []
+        for item in select.items:
+            if isinstance(item, Star):
+                fields += self._star(item, scope)
+            else:
+                fields.append(found := self._field(item, scope))
+                if everywhere:
+                    scope.outputs.setdefault(item.name, found.value)
+        self.filter(select.filters, scope)
+        if select.keys or select.late_filters:
+            scope.outputs = {
+                each.name: each.value for each in reversed(fields) if isinstance(each, Field)
+            }
+            self.filter(select.late_filters, scope)
+            for key in select.keys:
+                value = self._key(key, fields, scope)
+                if key.decides_rows:
+                    decide(scope.filters, value)
+        return Rows(fields, scope.filters)
+
+    def _field(self, item: Item, scope: Scope) -> Field:
+        value = self.value(item.value, scope)
+        return Field(item.name, value, item.value)
+
+    def _key(self, key: Key, fields: Fields, scope: Scope) -> Value:
+        if key.value is None:
+            values = [everything_in([each]) for each in fields]
+            return united(
+                [each for each in values if all(way[2] < Kind.AGGREGATE for way in each.values())]
+            )
+        if isinstance(key.value, int):
+            return everything_in(fields[key.value - 1 : key.value]) if key.value > 0 else {}
+        references = key.value.references
+        if (
+            key.output_first
+            and key.value.tally == BARE
+            and references
+            and len(references[0][0]) == 1
+        ):
+            if (output := scope.outputs.get(references[0][0][0])) is not None:
+                return output
+        return self.value(key.value, scope, in_filter=True)
+
+    def _star(self, star: Star, scope: Scope) -> Fields:
+        if not star.qualifier:
+            fields = scope.star()
+        elif (relation := scope.relation(star.qualifier)) is not None:
+            fields = relation.fields()
+        elif (record := self.actor.variables.fields(star.qualifier)) is not None:
+            fields = record
+        else:  # a column that is a structure
+            fields = [
+                Open((), (None, ()), self.references.value(star.qualifier, scope, False) or {})
+            ]
+        for item in star.replaced:
+            fields = _replaced(fields, item.name, self._field(item, scope))
+        for old, new in star.renamed:
+            value = self.references.column_of(Rows(fields), old)
+            fields = _replaced(fields, old, Field(new, value or {}))
+        return without(fields, star.without) if star.without else fields
+
+    # FROM
+
+    def add_source(self, source: Source, scope: Scope) -> Entry:
+        relation = self._relation(source, scope).renamed(source.columns)
+        name = source.rows.name if isinstance(source.rows, TableName) else ("",)
+        name = (source.alias,) if source.alias else name
+        if source.pivots and isinstance(source.rows, Joined) and not source.rows.sources:
+            relation, scope.entries = Rows(scope.star()), []  # a PIVOT of all that came before
+        for pivot in source.pivots:
+            relation = self._pivoted(Entry(name, relation), pivot, scope)
+            name = (pivot.alias,) if pivot.alias else name
+        scope.filters |= relation.filters
+        using = self._merged(source, relation, scope) if source.using or source.natural else ()
+        entry = Entry(name, relation, using, source.only_filters)
+        scope.entries.append(entry)
+        return entry
+
+    def _relation(self, source: Source, scope: Scope) -> Relation:
+        rows = source.rows
+        if isinstance(rows, TableName):
+            return (len(rows.name) == 1 and scope.cte(rows.name[0])) or self.actor.relation(
+                rows.name
+            )
+        if isinstance(rows, FileName):
+            return self.actor.file(rows.path)
+        if isinstance(rows, Generator):
+            rest = self.value(rows.rest, scope) if rows.rest else None
+            return Rows([self._field(item, scope) for item in rows.columns], rest=rest)
+        if isinstance(rows, Joined):
+            inner = Scope(scope, scope.filters)
+            for each in rows.sources:
+                self.add_source(each, inner)
+            scope.inner += inner.entries + inner.inner
+            return _Join(inner)
+        sees_siblings = source.lateral or isinstance(rows, (Call, Dynamic))
+        return self.rows(rows, scope if sees_siblings else scope.parent)
+
+    def _merged(self, source: Source, right: Relation, scope: Scope) -> tuple[Field, ...]:
+        names = source.using
+        if source.natural:
+            left_names = [each.name for each in scope.star() if isinstance(each, Field)]
+            names = tuple(name for name in left_names if right.known(name))
+            if right.opens() or scope.opens(""):
+                self.actor.doubt("the columns of a NATURAL JOIN are not all known")
+        merged = []
+        for name in names:
+            left = scope.known(name)
+            if left is None:
+                left = self.references.deduced(scope.opens(name), name) if scope.opens(name) else {}
+            sides = {"LEFT": left, "RIGHT": self.references.column_of(right, name) or {}}
+            both = united(list(sides.values()))
+            decide(scope.filters, both)
+            merged.append(Field(name, sides.get(source.side, both)))
+        return tuple(merged)
+
+    def _pivoted(self, entry: Entry, pivot: Pivot, outer: Scope) -> Rows:
+        scope = Scope(outer.parent, set(entry.relation.filters), [entry], inner=outer.inner)
+        added = [self._field(item, scope) for item in pivot.added]
+        kept = without(entry.relation.fields(), pivot.consumed)
+        if pivot.groups:
+            decide(scope.filters, everything_in([each for each in kept if isinstance(each, Field)]))
+        return Rows([*kept, *added], scope.filters).renamed(pivot.columns)
+
+
+class _Join(Rows):
+    """Tables joined in parentheses. Their columns count as read only when something asks for them."""
+
+    __slots__ = ("_scope",)
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__([])
+        self._scope = scope
+
+    def fields(self) -> Fields:
+        return self._scope.star()
+
+    def known(self, name: str) -> Field | None:
+        value = self._scope.known(name)
+        return None if value is None else Field(name, value)
+
+    def opens(self) -> list[Open]:
+        return self._scope.opens("")
+
+    def renamed(self, names: tuple[str, ...]) -> Rows:
+        return Rows(self.fields()).renamed(names) if names else self
+
+
+def decide(filters: Filters, value: Value) -> None:
+    for source, way in value.items():
+        filters.add((source, way[0]))
+
+
+def _length(tally: Tally | None) -> int:
+    return 0 if tally is None else tally[1] + tally[2] + len(tally[3])
+
+
+def _replaced(fields: Fields, name: str, new: Field) -> Fields:
+    for position, each in enumerate(fields):
+        if isinstance(each, Field) and plain(each.name) == plain(name):
+            return [*fields[:position], new, *fields[position + 1 :]]
+    return [*without(fields, (name,)), new]
+
+
+def _without_stars(query: Query) -> Query:
+    """EXISTS (SELECT * …) reads no column by its star."""
+    if not isinstance(query, Select):
+        return query
+    items = tuple(item for item in query.items if isinstance(item, Item))
+    return Select(items, query.sources, query.filters, query.late_filters, query.keys)

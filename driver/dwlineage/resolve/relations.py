@@ -1,0 +1,195 @@
+"""What a FROM clause's entries offer: columns by name, and columns in order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dwlineage.model import Expression
+from dwlineage.resolve.facts import Unknown
+from dwlineage.resolve.mappings import ALL, DIRECT, Column, Filters, Table, Value, united
+from dwlineage.resolve.names import plain
+
+
+class Field(NamedTuple):
+    name: str
+    value: Value
+    expression: Expression | None = None
+
+
+class Open(NamedTuple):
+    """The columns of tables whose DDL is missing. Each table is an arm of a union."""
+
+    tables: tuple[Table, ...]
+    unknown: Unknown
+    more: Value  # what other arms of a union put in the same places
+
+    def hiding(self, names: tuple[str, ...]) -> Open:
+        return self._replace(unknown=(self.unknown[0], (*self.unknown[1], *names)))
+
+    def offers(self, name: str) -> bool:
+        return name not in self.unknown[1]
+
+    def column(self, name: str, is_sure: bool = False) -> Value:
+        value: Value = {}
+        for table in self.tables:
+            column = table.column(table.spelled(name) or plain(name))
+            column.is_sure |= is_sure
+            value[column] = DIRECT
+        return united([value, self.more]) if self.more else value
+
+    def everything(self) -> Value:
+        return self.column(ALL)
+
+
+Fields = list[Field | Open]
+
+
+def everything_in(fields: Fields) -> Value:
+    return united([each.value if isinstance(each, Field) else each.everything() for each in fields])
+
+
+@dataclass(slots=True)
+class Rows:
+    """The result of a query."""
+
+    entries: Fields
+    filters: Filters = field(default_factory=set)
+    branches: list[Rows] | None = None  # of a set operation
+    rest: Value | None = None  # what a function gives for a column that we do not know of
+    _index: dict[str, Field] | None = None
+
+    def fields(self) -> Fields:
+        return self.entries
+
+    def known(self, name: str) -> Field | None:
+        if self._index is None:
+            named = [each for each in reversed(self.entries) if isinstance(each, Field)]
+            self._index = {plain(each.name): each for each in named} | {
+                each.name: each for each in named
+            }
+        return self._index.get(name) or self._index.get(plain(name))
+
+    def opens(self) -> list[Open]:
+        return [each for each in self.entries if isinstance(each, Open)]
+
+    def renamed(self, names: tuple[str, ...]) -> Rows:
+        if not names:
+            return self
+        fields = self.entries
+        known = next((n for n, each in enumerate(fields) if isinstance(each, Open)), len(fields))
+        renamed: Fields = [
+            each._replace(name=name)
+            for name, each in zip(names, fields[:known], strict=False)
+            if isinstance(each, Field)
+        ]
+        if len(names) > known:
+            rest = everything_in(fields[known:]) if fields[known:] else self.rest or {}
+            renamed += [Field(name, rest) for name in names[known:]]
+        else:
+            renamed += fields[len(names) :]
+        return Rows(renamed, self.filters, rest=self.rest)
+
+
+class Stored:
+    """A table in a FROM clause. A temporary one that several callers make is several tables."""
+
+    __slots__ = ("reads", "tables")
+    rest = None
+
+    def __init__(self, tables: list[Table], reads: dict[Column, None]) -> None:
+        self.tables = tables
+        self.reads = reads
+
+    @property
+    def filters(self) -> Filters:
+        return {(table, None) for table in self.tables}
+
+    def known(self, name: str) -> Field | None:
+        value: Value = {}
+        for table in self.tables:
+            if table.kind == "file":
+                value[table] = DIRECT
+            elif (key := name if name in table.named else table.spelled(name)) is not None:
+                column = table.column(key)
+                self.reads[column] = None
+                value[column] = DIRECT
+        return Field(name, value) if value else None
+
+    def opens(self) -> list[Open]:
+        return [each for each in self._fields(named=False) if isinstance(each, Open)]
+
+    def fields(self) -> Fields:
+        return self._fields(named=True)
+
+    def _fields(self, named: bool) -> Fields:
+        first = self.tables[-1]
+        if first.kind == "file":
+            return [Open((), (None, ()), {first: DIRECT})]
+        if not named and not first.is_open:
+            return []
+        fields: Fields = []
+        for entry in first.layout:
+            if not isinstance(entry, str):
+                fields.append(Open(tuple(self.tables), entry, {}))
+            elif named and (found := self.known(entry)):
+                fields.append(found)
+        return fields
+
+    def renamed(self, names: tuple[str, ...]) -> Stored | Rows:
+        return Rows(self.fields(), self.filters).renamed(names) if names else self
+
+
+Relation = Rows | Stored
+
+
+def union_of(arms: list[Rows], by_name: bool) -> Fields:
+    """By position. Where an arm's columns are unknown, the rest of it may feed any that are left."""
+    if by_name:
+        values: dict[str, list[Value]] = {}
+        for each in (each for arm in arms for each in arm.entries if isinstance(each, Field)):
+            values.setdefault(each.name, []).append(each.value)
+        opens = [each for arm in arms for each in arm.opens()]
+        return [*(Field(name, united(found)) for name, found in values.items()), *opens]
+    first = arms[0].entries
+    if all(len(arm.entries) == len(first) for arm in arms):
+        places = list(zip(*(arm.entries for arm in arms), strict=True))
+        if all(type(each) is type(place[0]) for place in places for each in place):
+            return [_merged(list(place)) for place in places]
+    width = next((n for n, each in enumerate(first) if isinstance(each, Open)), len(first))
+    columns = [spread(arm.entries, width, exact=width == len(first)) for arm in arms]
+    fields: Fields = [
+        each._replace(value=united([arm[n].value for arm in columns if n < len(arm)]))
+        for n, each in enumerate(first[:width])
+        if isinstance(each, Field)
+    ]
+    others = united([everything_in(arm.entries[width:] or list(arm.opens())) for arm in arms[1:]])
+    for each in first[width:]:
+        fields.append(
+            each._replace(more=united([each.more, others]))
+            if isinstance(each, Open)
+            else each._replace(value=united([each.value, others]))
+        )
+    return fields
+
+
+def _merged(place: Fields) -> Field | Open:
+    first = place[0]
+    if isinstance(first, Field):
+        return first._replace(value=everything_in(place))
+    opens = [each for each in place if isinstance(each, Open)]
+    tables = dict.fromkeys(table for each in opens for table in each.tables)
+    return Open(tuple(tables), first.unknown, united([each.more for each in opens]))
+
+
+def spread(fields: Fields, width: int, exact: bool = True) -> list[Field]:
+    """The value for each of `width` positions. Those under a star of unknown columns get it all."""
+    opens = [n for n, each in enumerate(fields) if isinstance(each, Open)]
+    named = [each for each in fields if isinstance(each, Field)]
+    if not opens:
+        return named[:width]
+    head, tail = named[: opens[0]], named[len(named) - (len(fields) - opens[-1] - 1) :]
+    if not exact or len(head) + len(tail) > width:
+        tail = []
+    middle = Field(ALL, everything_in(fields[len(head) : len(fields) - len(tail)]))
+    return (head + [middle] * (width - len(head) - len(tail)) + tail)[:width]

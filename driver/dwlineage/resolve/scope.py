@@ -1,0 +1,86 @@
+"""The names that one SELECT can see."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dwlineage.model import Name
+from dwlineage.resolve.mappings import Filters, Value
+from dwlineage.resolve.names import plain
+from dwlineage.resolve.relations import Field, Fields, Open, Relation, Rows
+
+
+class Entry(NamedTuple):
+    name: Name  # its alias, or the table's name as written
+    relation: Relation
+    using: tuple[Field, ...] = ()  # the columns that its join merges
+    only_qualified: bool = False
+
+
+@dataclass(slots=True)
+class Scope:
+    parent: Scope | None
+    filters: Filters = field(default_factory=set)
+    entries: list[Entry] = field(default_factory=list)
+    ctes: dict[str, Rows] = field(default_factory=dict)
+    outputs: dict[str, Value] = field(default_factory=dict)  # the select list, where it is visible
+    inner: list[Entry] = field(default_factory=list)  # those inside joins in parentheses
+
+    def cte(self, name: str) -> Rows | None:
+        scope: Scope | None = self
+        while scope is not None:
+            if name in scope.ctes:
+                return scope.ctes[name]
+            scope = scope.parent
+        return None
+
+    def relation(self, qualifier: Name) -> Relation | None:
+        scope: Scope | None = self
+        last = qualifier[-1]
+        while scope is not None:
+            entries = scope.entries + scope.inner if scope.inner else scope.entries
+            found = [entry for entry in entries if entry.name[-1] == last]
+            found = found or [entry for entry in entries if plain(entry.name[-1]) == plain(last)]
+            if len(qualifier) > 1:
+                exact = [entry for entry in found if entry.name[-2:] == qualifier[-2:]]
+                found = exact or found
+            if found:
+                return found[0].relation
+            scope = scope.parent
+        return None
+
+    def known(self, name: str) -> Value | None:
+        for entry in reversed(self.entries):
+            for merged in entry.using:
+                if merged.name == name:
+                    return merged.value
+        for entry in self.entries:
+            if not entry.only_qualified and (found := entry.relation.known(name)):
+                return found.value
+        return None
+
+    def opens(self, name: str) -> list[Open]:
+        visible = (entry.relation for entry in self.entries if not entry.only_qualified)
+        return [each for relation in visible for each in relation.opens() if each.offers(name)]
+
+    def star(self) -> Fields:
+        fields: Fields = []
+        for entry in self.entries:
+            if not entry.only_qualified:
+                fields += entry.relation.fields()
+                if entry.using:
+                    fields = [
+                        *entry.using,
+                        *without(fields, tuple(each.name for each in entry.using)),
+                    ]
+        return fields
+
+
+def without(fields: Fields, names: tuple[str, ...]) -> Fields:
+    hidden = {plain(name) for name in names}
+    return [
+        each.hiding(names) if isinstance(each, Open) else each
+        for each in fields
+        if isinstance(each, Open) or plain(each.name) not in hidden
+    ]

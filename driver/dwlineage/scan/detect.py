@@ -1,0 +1,171 @@
+"""Tell from a file's name and first lines what it holds, and in which dialect."""
+
+import re
+from collections import Counter
+from pathlib import PurePath
+from typing import Literal
+
+Format = Literal["sql", "shell", "python", "tpt"]
+
+_SQL_SUFFIXES = {
+    ".sql": None,
+    ".ddl": None,
+    ".dml": None,
+    ".psql": "postgres",
+    ".pgsql": "postgres",
+    ".tsql": "tsql",
+    ".hql": "hive",
+    **dict.fromkeys([".pks", ".pkb", ".pls", ".plb", ".plsql", ".pck"], "oracle"),
+    **dict.fromkeys([".bteq", ".btq"], "teradata"),
+}
+_FORMATS: dict[str, Format] = {
+    **dict.fromkeys(_SQL_SUFFIXES, "sql"),
+    **dict.fromkeys([".sh", ".bash", ".ksh", ".csh", ".zsh"], "shell"),
+    ".py": "python",
+    ".tpt": "tpt",
+}
+# These may quote SQL, but they are not SQL.
+_OTHER_SUFFIXES = frozenset(
+    [".md", ".rst", ".html", ".htm", ".csv", ".tsv", ".json", ".jsonl", ".ipynb", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".xml", ".log", ".out", ".java", ".scala", ".js", ".ts", ".cs", ".c", ".h", ".cpp", ".go", ".rb", ".php", ".pl", ".pm", ".r", ".rmd", ".sas", ".groovy", ".ps1", ".bat", ".cmd", ".pdf", ".rtf", ".svg", ".tex", ".diff", ".patch", ".lock", ".dtsx", ".rdl", ".ktr", ".kjb", ".sqlproj"]
+)
+_STATEMENT = re.compile(
+    r"(?im)^[ \t]*(?:(?:create|replace|alter)\s+(?:\w+\s+){0,4}?"
+    r"(?:table|view|proc|procedure|function|package|trigger|macro|schema)\s+\S+"
+    r"|(?:insert|ins|merge)\s+(?:into|overwrite)\s|update\s+\S+\s+(?:\w+\s+)?set\s|delete\s+from\s"
+    r"|sel(?:ect)?\s[^;]{1,2000}?\bfrom\s+\S+[^;]{0,2000};|\\i(?:r|nclude)?\s|\.logon\s"
+    r"|call\s+\S+\(|copy\s+\S+[^;]{0,500}\sfrom\s+(?:stdin|')|-- postgresql database dump)"
+)
+_SHELL = re.compile(
+    r"(?m)\A#!.*\b(?:ba|k|c|tc|z|da)?sh\b|^[^'\n]*<<-?\s*['\"]?[A-Z_]+['\"]?(?:\s|$)(?!>)"
+)
+
+
+def _suffix(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def surely_not_code(name: str) -> bool:
+    stem = PurePath(name.lower()).stem
+    return _suffix(name) in _OTHER_SUFFIXES or stem in ("readme", "license", "makefile")
+
+
+def format_of(name: str, head: str | None) -> Format | None:
+    """None for a file that holds no code that we read."""
+    known = _FORMATS.get(_suffix(name))
+    if head is None:
+        return known
+    if re.match(r"#!.*python", head):
+        return "python"
+    if re.match(r"#!.*sh\b", head):
+        return "shell"
+    if known in (None, "sql") and re.search(r"(?im)^\s*define\s+job\s", head):
+        return "tpt"
+    if known or head.lstrip().startswith(("<?xml", "#!")):
+        return known
+    if _SHELL.search(head):
+        return "shell"
+    return "sql" if _STATEMENT.search(head) else None
+
+
+# Words that mark a dialect: 3 for what no other has, less for what a few share.
+_WORDS = {
+    "postgres": {
+        3: "plpgsql search_path pg_catalog regclass bigserial jsonb bytea setof unlogged",
+        1: "serial timestamptz ilike generate_series conflict nextval",
+    },
+    "redshift": {3: "distkey sortkey diststyle iam_role"},
+    "vertica": {3: "unsegmented segmented ksafe"},
+    "oracle": {
+        3: "varchar2 nvarchar2 dbms_output editionable pls_integer serveroutput pctfree sys_refcursor",
+        1: "sysdate rownum dual nvl",
+    },
+    "tsql": {
+        3: "nocount ansi_nulls quoted_identifier nonclustered nolock sp_executesql datetime2 "
+        "uniqueidentifier object_id raiserror dbo",
+        1: "getdate nvarchar isnull",
+    },
+    "teradata": {3: "multiset casespecific byteint mergeblockratio dbc"},
+    "hive": {3: "tblproperties serde hiveconf hivevar inpath textfile", 1: "overwrite explode"},
+    "mysql": {
+        3: "auto_increment innodb myisam utf8mb4 mediumtext longtext str_to_date sql_mode",
+        1: "group_concat ifnull unsigned curdate",
+    },
+    "snowflake": {
+        3: "timestamp_ntz timestamp_ltz timestamp_tz resultset iff",
+        1: "variant transient flatten",
+    },
+    "bigquery": {3: "int64 float64 safe_cast safe_divide bignumeric timestamp_diff"},
+}
+_MARKS = {
+    word: (dialect, points)
+    for dialect, by_points in _WORDS.items()
+    for points, words in by_points.items()
+    for word in words.split()
+}
+# A phrase is looked for only when the text has its cue.
+_PHRASES = [
+    (dialect, points, cue, re.compile(pattern, re.M))
+    for dialect, points, cue, pattern in (
+        ("postgres", 3, "\\", r"^\\(?:set|i|ir|connect|c|copy|echo)\b"),
+        ("postgres", 1, "::", r"::\w"),
+        ("postgres", 2, "$$", r"\b(?:as|do)\s+\$\$"),
+        ("greenplum", 3, "distributed", r"\bdistributed\s+(?:by|randomly|replicated)"),
+        ("oracle", 3, "/", r"^[ \t]*/[ \t]*$"),
+        ("oracle", 3, "(+)", r"\(\+\)"),
+        ("oracle", 3, "package", r"\bpackage\s+body\b"),
+        ("oracle", 2, "procedure", r"\bprocedure\s+[\w.]+\s*(?:\([^;]*?\))?\s*is\b"),
+        ("tsql", 3, "go", r"^[ \t]*go[ \t]*$"),
+        ("tsql", 3, "@", r"\bdeclare\s+@|\bproc(?:edure)?\s+\S+\s*\(?\s*@"),
+        ("tsql", 3, "#", r"\b(?:into|table)\s+#\w"),
+        ("tsql", 2, "].[", r"\]\.\["),
+        ("tsql", 2, "top", r"\bselect\s+top\b"),
+        ("tsql", 2, "apply", r"\b(?:cross|outer)\s+apply\b"),
+        ("teradata", 3, "primary", r"\bprimary\s+index\b"),
+        ("teradata", 3, "volatile", r"\bvolatile\s+table\b"),
+        ("teradata", 3, "", r"^[ \t]*(?:replace\s+(?:view|macro|procedure)|sel\s|\.logon|\.quit)"),
+        ("hive", 3, "stored", r"\bstored\s+as\s"),
+        ("hive", 3, "lateral", r"\blateral\s+view\b"),
+        ("hive", 3, "overwrite", r"\binsert\s+overwrite\s+table\b"),
+        ("hive", 2, "partitioned", r"\bpartitioned\s+by\b"),
+        ("spark", 4, "using", r"\busing\s+(?:delta|parquet|orc|iceberg)\b"),
+        ("mysql", 3, "delimiter", r"^delimiter\s"),
+        ("mysql", 3, "duplicate", r"\bon\s+duplicate\s+key\b"),
+        ("mysql", 1, "`", r"`\w+`"),
+        ("bigquery", 3, "`", r"`[\w-]+\.[\w.]+`"),
+        ("snowflake", 3, "identifier", r"\bidentifier\s*\("),
+        ("snowflake", 3, "swap", r"\bswap\s+with\b"),
+        ("snowflake", 3, "use", r"\buse\s+(?:warehouse|role|schema)\b"),
+        ("snowflake", 1, "replace", r"\bcreate\s+or\s+replace\s+table\b"),
+    )
+]
+_RELATIVES = {
+    "greenplum": "postgres",
+    "redshift": "postgres",
+    "vertica": "postgres",
+    "spark": "hive",
+}
+_SURE = 3
+_NOISE = re.compile(r"--.*|/\*[\s\S]*?\*/|'[^'\n]*'")
+
+
+def guess_dialect(name: str, head: str) -> tuple[str | None, bool]:
+    """The likeliest dialect, if the text gives any sign, and whether the signs are sure ones."""
+    if by_suffix := _SQL_SUFFIXES.get(_suffix(name)):
+        return by_suffix, True
+    if "PostgreSQL database dump" in head[:300]:
+        return "postgres", True
+    code = _NOISE.sub(" ", head.lower().replace("\r", ""))
+    points: Counter[str] = Counter()
+    for word in _MARKS.keys() & re.findall(r"[a-z]\w{2,}", code):
+        dialect, worth = _MARKS[word]
+        points[dialect] += worth
+    for dialect, worth, cue, phrase in _PHRASES:
+        if cue in code and phrase.search(code):
+            points[dialect] += worth
+    for dialect, base in _RELATIVES.items():
+        if points[dialect]:
+            points[dialect] += points[base]
+    if not points:
+        return None, False
+    best = min(points, key=lambda dialect: (-points[dialect], dialect != "postgres", dialect))
+    return best, points[best] >= _SURE

@@ -1,0 +1,118 @@
+"""Scan one file, with the files that it includes, into pieces."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from dwlineage.dialects import DIALECTS
+from dwlineage.errors import UnreadableError
+from dwlineage.scan.decode import UnendedCopyError, read_segments
+from dwlineage.scan.detect import Format, guess_dialect
+from dwlineage.scan.piece import Piece
+from dwlineage.scan.script import Script
+from dwlineage.scan.secrets import without_secrets
+
+MAX_INCLUDES = 20_000
+MAX_INCLUDE_DEPTH = 64
+
+
+@dataclass
+class FileScanner:
+    root: Path
+    folders: tuple[Path, ...]  # includes are read only below these
+    dialect: str
+    dialect_is_given: bool
+    variables: Mapping[str, str]
+    included: list[str] = field(default_factory=list)
+    has_includes: bool = False  # also if none was found
+    _open: list[str] = field(default_factory=list)
+
+    def scan(self, file: str, kind: Format) -> list[Piece]:
+        given = {name.lower(): value for name, value in self.variables.items()}
+        self._given = given
+        self._script = Script(DIALECTS[self.dialect], {}, given, self._include)
+        pieces = dict.fromkeys(self._pieces(file, kind))
+        return [replace(piece, text=without_secrets(piece.text)) for piece in pieces]
+
+    def _pieces(self, file: str, kind: Format) -> Iterator[Piece]:
+        self._open.append(file)
+        try:
+            for line, text in read_segments(self.root / file):
+                found = (
+                    self._script.pieces(text, line)
+                    if kind == "sql"
+                    else self._wrapped(text, line, kind)
+                )
+                yield from (piece if piece.file else replace(piece, file=file) for piece in found)
+        except UnreadableError as error:
+            yield Piece("", 1, self.dialect, file, error=str(error))
+        except UnendedCopyError as error:
+            reason = "the rows of this COPY never end with \\. so the rest of the file is not read"
+            yield Piece("", error.args[0], self.dialect, file, error=reason)
+        self._open.pop()
+
+    def _wrapped(self, text: str, first_line: int, kind: Format) -> Iterator[Piece]:
+        outer = self._script
+        for piece in self._embedded(text, kind):
+            dialect = self._dialect_of(piece)
+            piece = replace(piece, line=piece.line + first_line - 1, dialect=dialect)
+            if piece.error or piece.runs:
+                yield piece
+                continue
+            self._script = Script(DIALECTS[dialect], {}, self._given, self._include)
+            for part in self._script.pieces(piece.text, piece.line):
+                yield replace(part, doubt=piece.doubt)
+        self._script = outer
+
+    def _embedded(self, text: str, kind: Format) -> list[Piece]:
+        # Imported on demand: most warehouses have none of these.
+        if kind == "shell":
+            from dwlineage.scan.shell import scan_shell
+
+            return scan_shell(text, self.variables)
+        if kind == "python":
+            from dwlineage.scan.python import scan_python
+
+            return scan_python(text, self.variables)
+        from dwlineage.scan.tpt import scan_tpt
+
+        return scan_tpt(text, self._given)
+
+    def _dialect_of(self, piece: Piece) -> str:
+        if piece.dialect:
+            same_family = DIALECTS[piece.dialect].family == DIALECTS[self.dialect].family
+            return self.dialect if same_family and self.dialect_is_given else piece.dialect
+        guess, sure = (None, False) if self.dialect_is_given else guess_dialect("", piece.text)
+        return guess if guess and sure else self.dialect
+
+    def _locate(self, written: str, beside_includer: bool) -> Path | None:
+        """The client's working folder is not known, so each folder above the includer is tried."""
+        here = (self.root / self._open[-1]).parent
+        folders = [here, *(folder for folder in here.parents if folder.is_relative_to(self.root))]
+        top = (self.root / self._open[0]).parent
+        parts = Path(written.replace("\\", "/")).parts
+        # An absolute path, or one that starts with a variable, was true on another machine.
+        for start in range(len(parts) if parts[:1] == ("/",) or "${" in written else 1):
+            for folder in folders if beside_includer else [top, *folders]:
+                path = Path(os.path.normpath(folder.joinpath(*parts[start:])))
+                for candidate in (path, Path(f"{path}.sql")):
+                    inside = any(map(candidate.resolve().is_relative_to, self.folders))
+                    if inside and os.path.isfile(candidate):  # noqa: PTH113 (never raises)
+                        return candidate
+        return None
+
+    def _include(self, written: str, beside_includer: bool, command: Piece) -> Iterator[Piece]:
+        self.has_includes = True
+        path = self._locate(written, beside_includer)
+        file = path and Path(os.path.relpath(path, self.root)).as_posix()
+        if not file:
+            yield replace(command, error=f"included file {written} is not in the folders given")
+        elif file in self._open:
+            yield replace(command, error=f"{file} includes itself")
+        elif len(self.included) >= MAX_INCLUDES or len(self._open) >= MAX_INCLUDE_DEPTH:
+            yield replace(command, error=f"{written} is not read: too many includes")
+        else:
+            self.included.append(file)
+            yield replace(command, runs=file)
+            yield from self._pieces(file, "sql")

@@ -1,0 +1,63 @@
+"""Fill in the variables of clients and templates. One with no value becomes `${name}`."""
+
+import re
+from collections.abc import Mapping
+
+from dwlineage.dialects import Dialect
+from dwlineage.scan.lexer import mask
+
+_PREFIX = r"(?:(?:hiveconf|hivevar|env|system|var):)?"
+_ANYWHERE = rf"\$\{{{_PREFIX}([\w.]+)\}}|(?<!['\"])\{{\{{\s*([\w.]+)\s*\}}\}}"
+_BY_FAMILY = {
+    "tsql": r"\$\((\w+)\)",
+    "snowflake": r"&\{(\w+)\}|<%\s*(\w+)\s*%>",
+}
+# In strings and comments these are ordinary text, unless the name has a value.
+_IN_CODE = {
+    "oracle": r"&&?(\w+)\.?",
+    "snowflake": r"(?<![\w&])&([a-z_]\w*)",
+    "teradata": r"(?<![\w$])\$([a-z_]\w*)",
+    "hive": r"(?<![\w$])\$([a-z_]\w*)",
+}
+_TEMPLATE = r"(?<![${])\{([a-z_]\w*)\}"
+_PSQL = re.compile(r"(?<![:\w\[\])'\"]):(?:([^\W\d]\w*)|'_+'|\"_+\")")
+
+
+def _placeholder(name: str) -> str:
+    return "${" + re.sub(r"\W", "_", name) + "}"
+
+
+def _filled_psql(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
+    parts, done = [], 0
+    for found in _PSQL.finditer(mask(text, dialect)):
+        written = text[found.start() + 1 : found.end()]
+        quote = "" if found[1] else written[0]
+        name = written.strip("'\"")
+        value = values.get(name.lower(), _placeholder(name))
+        parts += [text[done : found.start()], quote, value.replace(quote, quote * 2), quote]
+        done = found.end()
+    return "".join([*parts, text[done:]])
+
+
+def fill(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
+    """`values` has names in lower case."""
+
+    def value(found: re.Match[str]) -> str:
+        name = found[found.lastindex or 0]
+        return values.get(name.lower(), _placeholder(name))
+
+    def value_in_code(found: re.Match[str]) -> str:
+        known = found[found.lastindex or 0].lower() in values
+        return value(found) if known or code[found.start()] == found[0][0] else found[0]
+
+    if "{" in text or "$(" in text or "<%" in text:
+        anywhere = "|".join(filter(None, [_ANYWHERE, _BY_FAMILY.get(dialect.family)]))
+        text = re.sub(anywhere, value, text)
+    for pattern in filter(None, [_IN_CODE.get(dialect.family), "{" in text and _TEMPLATE]):
+        if re.search(pattern, text, re.I):
+            # A template is filled before the server sees it, so also inside $$ bodies.
+            code = mask(text.replace("$$", "  "), dialect)
+            text = re.sub(pattern, value_in_code, text, flags=re.I)
+    if dialect.family == "postgres" and re.search(r"[^:\w]:[\w'\"]", text):
+        text = _filled_psql(text, dialect, values)
+    return text

@@ -1,0 +1,106 @@
+"""Cut a SQL script into pieces, obeying its client's commands: variables, includes, delimiters."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from dwlineage.dialects import Dialect
+from dwlineage.scan.clients import Command, read_command
+from dwlineage.scan.lexer import CLIENT, mask
+from dwlineage.scan.piece import Piece
+from dwlineage.scan.placeholders import fill
+
+# Gives the pieces of an included file: (path as written, relative to the includer?, where).
+Includer = Callable[[str, bool, Piece], Iterator[Piece]]
+
+_PIECE_SIZE = 1 << 16  # long scripts are cut, so that all cores can parse them
+_COMMANDS = re.compile(f"{CLIENT}+")
+# Hive's SET takes any name, so it cannot be told from UPDATE's SET by its line alone.
+_HIVE_COMMANDS = re.compile(rf"{CLIENT}+|(?:\A|(?<=[;{CLIENT}]))\s*set\s+[\w.:]+\s*=[^;\n]*;")
+_BODY_OUTSIDE_QUOTES = re.compile(r"\bbegin\s+atomic\b|\bcreate\s+(?:or\s+replace\s+)?rule\b")
+
+
+@dataclass
+class Script:
+    """The state of one client, which lasts through includes."""
+
+    dialect: Dialect
+    variables: dict[str, str]
+    given: Mapping[str, str]  # the user's values, which the script's own do not override
+    include: Includer
+    delimiter: str = ";"
+
+    def pieces(self, text: str, line: int) -> Iterator[Piece]:
+        if self.dialect.family == "postgres" and "\\" not in text and len(text) < _PIECE_SIZE:
+            yield from self._piece(text, line)
+            return
+        code = mask(text, self.dialect, clients=True)
+        commands = _HIVE_COMMANDS if self.dialect.family == "hive" else _COMMANDS
+        done = 0
+        for found in commands.finditer(code):
+            start = found.end() - len(found[0].lstrip())
+            written = text[start : found.end()]
+            command = read_command(self._filled(written), self.dialect.family)
+            here = line + text.count("\n", done, start)
+            if command.verb == "ignore" and code[done:start].rstrip()[-1:] not in ("", ";"):
+                blank = " " * len(written)  # It interrupts a statement, which goes on after it.
+                text, code = (s[:start] + blank + s[found.end() :] for s in (text, code))
+                continue
+            yield from self._statements(text[done:start], code[done:start], line)
+            yield from self._obey(command, Piece(written.strip(), here, self.dialect.name))
+            done, line = found.end(), here
+        yield from self._statements(text[done:], code[done:], line)
+
+    def _filled(self, text: str) -> str:
+        values = {**self.variables, **self.given}
+        if text.lstrip().startswith("\\"):
+            # psql reads a command's arguments by its own rules, in which `:a:b` is two variables.
+            return re.sub(
+                r"'(?:[^'\\]|\\.)*'|:(\w+)|:'(\w+)'",
+                lambda found: _psql_argument(found, values),
+                text,
+            )
+        return fill(text, self.dialect, values)
+
+    def _obey(self, command: Command, written: Piece) -> Iterator[Piece]:
+        if command.verb == "set":
+            self.variables[command.name] = command.value
+        elif command.verb == "unset":
+            self.variables.pop(command.name, None)
+        elif command.verb == "delimiter":
+            self.delimiter = command.value.lower()
+        elif command.verb == "include":
+            yield from self.include(command.value, bool(command.name), written)
+        elif command.verb == "sql":
+            yield Piece(command.value, written.line, written.dialect)
+        elif command.verb == "generate":
+            reason = "\\gexec runs statements that a query makes; they are not known"
+            yield Piece(written.text, written.line, written.dialect, error=reason)
+
+    def _statements(self, text: str, code: str, line: int) -> Iterator[Piece]:
+        done = 0
+        for end, resume in [*self._cuts(code), (len(code), len(code))]:
+            if code[done:end].strip():
+                yield from self._piece(text[done:end], line)
+            line += text.count("\n", done, resume)
+            done = resume
+
+    def _cuts(self, code: str) -> Iterator[tuple[int, int]]:
+        if self.delimiter != ";":
+            yield from (found.span() for found in re.finditer(re.escape(self.delimiter), code))
+        elif self.dialect.family in ("postgres", "hive") and not _BODY_OUTSIDE_QUOTES.search(code):
+            end = 0
+            while end := code.find(";\n", end + _PIECE_SIZE) + 1:
+                yield end, end
+
+    def _piece(self, text: str, line: int) -> Iterator[Piece]:
+        if text.strip():
+            yield Piece(self._filled(text), line, self.dialect.name)
+
+
+def _psql_argument(found: re.Match[str], values: Mapping[str, str]) -> str:
+    name = found[1] or found[2]
+    if name is None:
+        return found[0]
+    value = values.get(name.lower(), f"${{{name}}}")
+    return value if found[1] else f"'{value}'"

@@ -1,0 +1,13 @@
+-- One row per way in which a routine or script touches an object.
+CREATE OR REPLACE VIEW lineage.accesses AS
+SELECT DISTINCT actor.name::text AS actor, object.name::text AS object, access.mode::text AS mode
+FROM lineage_store.access
+JOIN lineage_store.node AS actor ON actor.id = access.actor_id
+JOIN lineage_store.node AS object ON object.id = access.object_id;
+
+COMMENT ON VIEW lineage.accesses IS
+    'One row per routine or script, table, view or file that its own statements touch, and mode.';
+COMMENT ON COLUMN lineage.accesses.actor IS 'The routine or script.';
+COMMENT ON COLUMN lineage.accesses.object IS 'The table, view or file.';
+COMMENT ON COLUMN lineage.accesses.mode IS
+    'read, write, or delete (also TRUNCATE and INSERT OVERWRITE).';

@@ -1,0 +1,21 @@
+-- One row per lasting object.
+CREATE OR REPLACE VIEW lineage.objects AS
+SELECT node.name::text AS name, node.kind::text AS kind, parent.name::text AS parent,
+       node.deduced::boolean AS deduced, node.data_type::text AS data_type,
+       node.file::text AS file, node.line::integer AS line
+FROM lineage_store.node
+LEFT JOIN lineage_store.node AS parent ON parent.id = node.parent_id;
+
+COMMENT ON VIEW lineage.objects IS
+    'One row per object that the code defines or uses. Unique on name and kind.';
+COMMENT ON COLUMN lineage.objects.name IS
+    'In lower case and without quotes, such as dw.sales.gross. Files and scripts keep their paths.';
+COMMENT ON COLUMN lineage.objects.kind IS
+    'database, schema, table, view, column, file, package, routine or script.';
+COMMENT ON COLUMN lineage.objects.parent IS 'The name of the object that holds it.';
+COMMENT ON COLUMN lineage.objects.deduced IS
+    'True if no source defines it, and it is known from its uses only.';
+COMMENT ON COLUMN lineage.objects.data_type IS 'A column''s type, where DDL gives one.';
+COMMENT ON COLUMN lineage.objects.file IS
+    'The file that defines it; for a deduced object, one that uses it.';
+COMMENT ON COLUMN lineage.objects.line IS 'The line in that file.';

@@ -1,0 +1,18 @@
+-- One row per node downstream of a node (paper §4.2).
+CREATE OR REPLACE FUNCTION lineage.successors(node text, graph text DEFAULT 'lineage')
+RETURNS TABLE (name text, kind text) LANGUAGE plpgsql STABLE
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan SET random_page_cost = 1.1 SET jit = off
+AS $$
+DECLARE
+    v_ids bigint[] := lineage_store.related(node, graph, false);
+BEGIN
+    RETURN QUERY
+    SELECT reached.name::text, reached.kind FROM lineage_store.node AS reached
+    WHERE reached.id = ANY (v_ids);
+END
+$$;
+
+COMMENT ON FUNCTION lineage.successors IS
+    'Everything downstream of node, at any distance and on its own level: columns for a column, '
+    'tables for a table. graph is lineage (data edges) or impact (data and filter edges).';

@@ -1,0 +1,15 @@
+-- Notes the nodes that these units declare, the tables that they write and the locals they feed.
+CREATE OR REPLACE PROCEDURE lineage_store.mark_stale(p_units integer[])
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF to_regclass('pg_temp.stale') IS NULL THEN
+        CREATE TEMP TABLE stale (what text, id bigint) ON COMMIT DROP;
+    END IF;
+    INSERT INTO pg_temp.stale (what, id)
+    SELECT 'node', node_id FROM lineage_store.declaration WHERE unit_id = ANY (p_units)
+    UNION ALL
+    SELECT 'table', target_id FROM lineage_store.mapping WHERE unit_id = ANY (p_units) AND target_id > 0
+    UNION ALL
+    SELECT 'local', target_id FROM lineage_store.local_step WHERE unit_id = ANY (p_units);
+END
+$$;

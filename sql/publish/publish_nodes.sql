@@ -1,0 +1,24 @@
+-- Adds or updates the stale nodes from their best declarations. Those that nothing declares any
+-- more are left for publish to delete, since the edges that go with them still need their names.
+CREATE OR REPLACE PROCEDURE lineage_store.publish_nodes()
+LANGUAGE plpgsql AS $$
+BEGIN
+    MERGE INTO lineage_store.node
+    USING (
+        SELECT DISTINCT ON (said.node_id) said.*,
+               CASE WHEN said.kind = 'column' THEN said.parent_id
+                    WHEN said.kind IN ('table', 'view', 'file') THEN said.node_id END AS table_id
+        FROM lineage_store.declaration AS said
+        WHERE said.node_id IN (SELECT id FROM pg_temp.stale WHERE what = 'node')
+        ORDER BY said.node_id, said.precedence DESC, said.file COLLATE "C", said.line, said.kind, said.data_type
+    ) AS best ON best.node_id = node.id
+    WHEN NOT MATCHED THEN
+        INSERT (id, parent_id, table_id, line, deduced, name, kind, data_type, file)
+        VALUES (best.node_id, best.parent_id, best.table_id, best.line, best.deduced, best.name,
+                best.kind, best.data_type, best.file)
+    WHEN MATCHED AND (node.parent_id, node.line, node.deduced, node.kind, node.data_type, node.file)
+        IS DISTINCT FROM (best.parent_id, best.line, best.deduced, best.kind, best.data_type, best.file) THEN
+        UPDATE SET parent_id = best.parent_id, table_id = best.table_id, line = best.line,
+                   deduced = best.deduced, kind = best.kind, data_type = best.data_type, file = best.file;
+END
+$$;

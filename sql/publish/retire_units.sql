@@ -1,0 +1,17 @@
+-- Deletes what these units stored, remembering in pg_temp.stale what has to be derived again.
+CREATE OR REPLACE PROCEDURE lineage_store.retire_units(p_units integer[])
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+BEGIN
+    CALL lineage_store.mark_stale(p_units);
+    DELETE FROM lineage_store.statement WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.declaration WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.mapping WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.expression WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.flow WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.filter WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.call_link WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.read WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.call WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.access WHERE unit_id = ANY (p_units);
+END
+$$;

@@ -1,0 +1,23 @@
+-- The nodes upstream or downstream of a named node, on its own level and without itself.
+CREATE OR REPLACE FUNCTION lineage_store.related(p_name text, p_graph text, p_upstream boolean)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    v_node lineage_store.node := lineage_store.find_node(p_name);
+    v_impact boolean := p_graph = 'impact';
+BEGIN
+    IF (p_graph IN ('lineage', 'impact')) IS NOT TRUE THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('no graph %L; choose lineage or impact', p_graph);
+    END IF;
+    RETURN array_remove(
+        CASE
+            WHEN v_node.kind = 'column' AND v_impact THEN lineage_store.column_impact(v_node, p_upstream)
+            ELSE lineage_store.reach(
+                CASE v_node.kind WHEN 'column' THEN 1 WHEN 'schema' THEN 4 ELSE 2 END + v_impact::integer,
+                ARRAY[v_node.id],
+                p_upstream
+            )
+        END,
+        v_node.id
+    );
+END
+$$;

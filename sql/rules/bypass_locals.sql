@@ -1,0 +1,70 @@
+-- Derives these units' transformations and filters, which join lasting objects only.
+CREATE OR REPLACE PROCEDURE lineage_store.bypass_locals(p_units integer[])
+LANGUAGE plpgsql AS $$
+DECLARE
+    v_with_locals integer[] := ARRAY(
+        SELECT DISTINCT mapping.unit_id FROM lineage_store.mapping
+        WHERE mapping.unit_id = ANY (p_units) AND mapping.reads_locals AND mapping.target_id > 0
+    );
+BEGIN
+    DELETE FROM lineage_store.transformation WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.mapping_filter WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.local_feed WHERE unit_id = ANY (p_units);
+    CALL lineage_store.find_origins(v_with_locals);
+
+    INSERT INTO lineage_store.transformation
+        (unit_id, mapping_no, source_id, target_id, weight, expression_no, kind, role)
+    SELECT flow.*
+    FROM lineage_store.weighted_flows(p_units) AS flow
+    WHERE flow.target_id > 0 AND flow.unit_id <> ALL (v_with_locals);
+
+    WITH ways AS (
+        SELECT flow.unit_id, flow.mapping_no, flow.target_id, flow.expression_no, origin.via,
+               CASE WHEN flow.source_id > 0 THEN flow.source_id ELSE origin.source_id END AS source_id,
+               lineage_store.weight_product(flow.weight, coalesce(origin.weight, 1)) AS weight,
+               greatest(flow.kind, origin.kind) AS kind,
+               CASE WHEN flow.role > 0 THEN flow.role ELSE coalesce(origin.role, 0) END AS role
+        FROM lineage_store.weighted_flows(v_with_locals) AS flow
+        LEFT JOIN pg_temp.origin ON origin.local_id = flow.source_id
+        WHERE flow.target_id > 0
+    ),
+    counted AS (
+        SELECT ways.*, count(source_id) OVER (PARTITION BY unit_id, mapping_no, target_id) AS sources
+        FROM ways
+    )
+    INSERT INTO lineage_store.transformation
+        (unit_id, mapping_no, source_id, target_id, weight, expression_no, kind, role, via)
+    SELECT DISTINCT ON (unit_id, mapping_no, target_id, source_id)
+           unit_id, mapping_no, source_id, target_id,
+           -- A local that nothing lasting feeds is as good as a constant.
+           CASE WHEN sources = 0 THEN 0 ELSE weight END, expression_no,
+           CASE WHEN sources = 0 THEN 4 ELSE kind END, CASE WHEN sources = 0 THEN 0 ELSE role END, via
+    FROM counted
+    WHERE source_id IS NOT NULL OR sources = 0
+    ORDER BY unit_id, mapping_no, target_id, source_id,
+             counted.weight DESC, counted.role, counted.kind, expression_no, via;
+
+    INSERT INTO lineage_store.mapping_filter (unit_id, mapping_no, source_id, target_id, weight)
+    SELECT filter.unit_id, filter.mapping_no, coalesce(origin.source_id, filter.source_id), filter.target_id,
+           max(lineage_store.weight_product(filter.weight, coalesce(origin.weight, 1)))
+    FROM lineage_store.weighted_filters(p_units) AS filter
+    LEFT JOIN pg_temp.origin ON origin.local_id = filter.source_id
+    WHERE filter.target_id > 0 AND coalesce(origin.source_id, filter.source_id) > 0
+    GROUP BY 1, 2, 3, 4;
+
+    INSERT INTO lineage_store.local_feed (unit_id, local_id, target_id)
+    WITH RECURSIVE fed (unit_id, local_id, target_id) AS (
+        SELECT filter.unit_id, filter.source_id, filter.target_id
+        FROM lineage_store.weighted_filters(v_with_locals) AS filter
+        WHERE filter.source_id < 0 AND filter.target_id > 0
+        UNION  -- Discarding rows already seen is what ends a cycle.
+        SELECT fed.unit_id, step.source_id, fed.target_id
+        FROM fed
+        JOIN lineage_store.local_step AS step ON step.target_id = fed.local_id
+        WHERE step.source_id < 0 AND step.inward IS NOT TRUE
+    )
+    SELECT fed.* FROM fed;
+
+    DROP TABLE pg_temp.origin;
+END
+$$;

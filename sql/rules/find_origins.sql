@@ -1,0 +1,75 @@
+-- Algorithm 2 for locals. Fills pg_temp.origin with one row per lasting source of each local that
+-- the lasting mappings of these units read, weighted by the largest product along a way.
+--
+-- Calls must not mix. So a parameter first stands in as a source of its own, and a call that gets
+-- it back takes that call's argument only. Then the parameters left over take every argument.
+CREATE OR REPLACE PROCEDURE lineage_store.find_origins(p_units integer[])
+LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE TEMP TABLE wanted AS
+    SELECT flow.source_id AS local_id
+    FROM lineage_store.flow
+    WHERE flow.unit_id = ANY (p_units) AND flow.source_id < 0 AND flow.target_id > 0
+    UNION
+    SELECT filter.source_id
+    FROM lineage_store.weighted_filters(p_units) AS filter
+    WHERE filter.source_id < 0 AND filter.target_id > 0;
+    ANALYZE pg_temp.wanted;
+
+    CREATE TEMP TABLE upstream_step AS
+    WITH RECURSIVE reached (local_id) AS (
+        SELECT wanted.local_id FROM pg_temp.wanted
+        UNION  -- Discarding locals already seen is what ends a cycle.
+        SELECT step.source_id
+        FROM reached
+        JOIN lineage_store.local_step AS step ON step.target_id = reached.local_id
+        WHERE step.source_id < 0
+    )
+    SELECT step.*
+    FROM reached
+    JOIN lineage_store.local_step AS step ON step.target_id = reached.local_id;
+
+    CREATE TEMP TABLE argument AS
+    SELECT step.unit_id, step.call_no, step.routine_id, step.source_id, step.target_id AS parameter_id
+    FROM pg_temp.upstream_step AS step
+    WHERE step.inward;
+    CREATE INDEX ON pg_temp.argument (unit_id, call_no, parameter_id);
+
+    CREATE TEMP TABLE step AS
+    SELECT DISTINCT ON (source_id, target_id) *
+    FROM pg_temp.upstream_step
+    WHERE inward IS NOT TRUE
+    ORDER BY source_id, target_id, weight DESC, role, kind, expression;
+    CREATE UNIQUE INDEX ON pg_temp.step (source_id, target_id);
+
+    CREATE TEMP TABLE origin AS
+    SELECT step.target_id AS local_id, step.source_id, NULL::bigint AS routine_id,
+           step.weight, step.kind, step.role, step.expression AS via, 0 AS round
+    FROM pg_temp.step
+    WHERE step.source_id > 0
+    UNION
+    SELECT argument.parameter_id, argument.parameter_id, argument.routine_id,
+           1, 0::smallint, 0::smallint, NULL, 0
+    FROM pg_temp.argument;
+    CREATE UNIQUE INDEX ON pg_temp.origin (local_id, source_id);
+    CREATE INDEX ON pg_temp.origin (round);
+    CALL lineage_store.spread_origins();
+
+    DELETE FROM pg_temp.step;
+    WITH from_parameters AS (
+        DELETE FROM pg_temp.origin WHERE origin.source_id < 0 RETURNING origin.*
+    )
+    INSERT INTO pg_temp.step (source_id, target_id, weight, kind, role, expression)
+    SELECT argument.source_id, argument.parameter_id, 1, 0, 0, NULL FROM pg_temp.argument
+    UNION
+    SELECT way.source_id, way.local_id, way.weight, way.kind, way.role, way.via
+    FROM from_parameters AS way
+    WHERE way.source_id <> way.local_id;
+    UPDATE pg_temp.origin
+    SET round = CASE WHEN origin.local_id IN (SELECT source_id FROM pg_temp.argument) THEN 0 ELSE -1 END;
+    CALL lineage_store.spread_origins();
+
+    ANALYZE pg_temp.origin;
+    DROP TABLE pg_temp.wanted, pg_temp.upstream_step, pg_temp.argument, pg_temp.step;
+END
+$$;
