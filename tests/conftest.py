@@ -3,11 +3,13 @@
 import itertools
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import psycopg
 import pytest
 
 from dwlineage.store import server
+from product import Product
 
 _database_numbers = itertools.count()
 
@@ -31,12 +33,47 @@ def server_url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
             server.stop()
 
 
-@pytest.fixture
-def dsn(server_url: str) -> Iterator[str]:
-    """The URL of an empty database, for its owner, who is no superuser."""
+@contextmanager
+def empty_database(server_url: str) -> Iterator[str]:
     name = f"test_{next(_database_numbers)}"
     with psycopg.connect(server_url, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name} OWNER store_owner")
     yield f"postgresql://store_owner@/{name}?{server_url.partition('?')[2]}"
     with psycopg.connect(server_url, autocommit=True) as admin:
         admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def dsn(server_url: str) -> Iterator[str]:
+    """The URL of an empty database, for its owner, who is no superuser."""
+    with empty_database(server_url) as url:
+        yield url
+
+
+@contextmanager
+def _product(server_url, folder):
+    with empty_database(server_url) as url:
+        product = Product(url, folder)
+        with product.connection:
+            yield product
+
+
+@pytest.fixture
+def product(server_url, tmp_path):
+    """The product, with an empty store."""
+    with _product(server_url, tmp_path / "product") as fresh:
+        yield fresh
+
+
+@pytest.fixture
+def other_product(server_url, tmp_path):
+    """A second empty store, to compare the first with."""
+    with _product(server_url, tmp_path / "other") as fresh:
+        yield fresh
+
+
+@pytest.fixture(scope="module")
+def reused_product(server_url, tmp_path_factory):
+    """One store for a module whose tests each replace the source `main`."""
+    with _product(server_url, tmp_path_factory.mktemp("reused")) as shared:
+        yield shared

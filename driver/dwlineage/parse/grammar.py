@@ -57,17 +57,18 @@ def is_built_in(function: str, dialect: Dialect) -> bool:
 
 
 def _adapt(tokens: list[Token], rewritten: frozenset[str], has_lambdas: bool) -> None:
-    previous = tokens[0]
+    previous = before = tokens[0]
     for token in tokens:
         kind = token.token_type
         if kind is _L_PAREN:
-            if previous.text in rewritten:
+            modifies_star = previous.text == "replace" and before.text in ("*", ")")
+            if previous.text in rewritten and not modifies_star:
                 previous.text += " "  # a name that sqlglot does not know, so does not rewrite
         elif kind is _SELECT:
             token.comments = [str(token.end + 1)]  # ends up on the node, and gives its position
         elif kind is _ARROW and not has_lambdas:
             token.token_type = TokenType.DARROW
-        previous = token
+        before, previous = previous, token
 
 
 def _with_names(code: str, span: Span) -> str:

@@ -32,7 +32,7 @@ OBJECT_KINDS = (
     "|tablespace|policy|publication|subscription|statistics|language|search|conversion|wrapper|stage"
     "|format|warehouse|projection|directory|link|profile|partition|fulltext|xml|assembly|key|stream"
     "|certificate|credential|source|method|default|security|transform|context|library|integration|tag"
-    "|task|pipe|resource|queue|service|contract|message|cluster|dimension|java|public"
+    "|task|pipe|resource|queue|service|contract|message|cluster|dimension|java"
 )
 _MOVES_NO_DATA = frozenset(
     ["grant", "revoke", "deny", "comment", "commit", "rollback", "savepoint", "release", "begin", "end", "start", "abort", "save", "analyze", "analyse", "vacuum", "reindex", "cluster", "checkpoint", "discard", "reset", "show", "explain", "describe", "desc", "lock", "unlock", "listen", "notify", "unlisten", "deallocate", "refresh", "security", "reassign", "collect", "help", "msck", "add", "list", "dfs", "cache", "uncache", "flush", "optimize", "repair", "check", "purge", "audit", "noaudit", "dbcc", "backup", "restore", "reconfigure", "waitfor", "print", "raiserror", "close", "move", "bt", "et", "put", "get", "remove", "undrop", "kill", "invalidate", "compute", "import", "load", "assert", "enable", "disable", "revert", "setuser", "dump", "whenever"]
@@ -148,7 +148,7 @@ def object_kind(span: Span) -> tuple[str, list[str]]:
     modifiers = []
     while span and len(modifiers) < 24:
         if kind := span.take(
-            rf"(?:{OBJECT_KINDS})(?! (?:synonym|function|view)\b(?!\s*[(.]| as\b))(?!\s*=)"
+            rf"(?:{OBJECT_KINDS})(?!\s*=)"
         ):
             return kind[0].strip(), modifiers
         modifiers.append("security" if span.take(r"sql security \w+") else span.skip())
