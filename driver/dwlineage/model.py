@@ -336,6 +336,7 @@ class Declare:
     name: str
     row_type: Name = ()  # a table whose columns are its fields
     fields: tuple[str, ...] = ()
+    is_text: bool = True  # False for a number or a time, which can never hold SQL
 
 
 class Parameter(NamedTuple):
@@ -344,6 +345,7 @@ class Parameter(NamedTuple):
     gives: bool = False
     default: Formula | None = None
     optional: bool = False
+    is_text: bool = True
 
 
 @dataclass(slots=True)

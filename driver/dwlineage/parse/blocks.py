@@ -10,10 +10,11 @@ from collections.abc import Callable
 from dwlineage.errors import UnreadableError
 from dwlineage.model import Action, Block, Branch, Declare, Jump, Label, Loop, Node, Return, Run
 from dwlineage.parse import fragments
+from dwlineage.parse.boundaries import run_on
 from dwlineage.parse.calls import read_call, read_variables
-from dwlineage.parse.routines import ROUTINE_START, read_routine
+from dwlineage.parse.routines import NESTED_START, ROUTINE_START, read_routine
 from dwlineage.parse.span import IDENTIFIER, NAME, Span
-from dwlineage.parse.statements import read_statement
+from dwlineage.parse.statements import VERBS, read_statement
 from dwlineage.parse.steps import condition, failed, skipped, steps, unclosed
 from dwlineage.parse.variables import (
     Variables,
@@ -34,7 +35,6 @@ _ASSIGNMENT = rf":?{NAME}{_SUBSCRIPT}\s*:=|(?!set\b|select\b){NAME}(?:\s*\[[^;]*
 _SETTING = (
     r"set (?:session |global |local |@@|names |character |transaction |query_band|autocommit)"
 )
-_ORACLE_VERBS = r"commit|rollback|null|return|savepoint|select|insert|update|delete|merge|with|exit"
 _END_WORDS = "if|case|loop|while|for|repeat"
 
 
@@ -154,7 +154,7 @@ class Blocks:
         span = self.span
         while span and not span.at("begin|end"):
             start = span.start
-            if self.family == "oracle" and span.at("procedure|function"):
+            if self.family == "oracle" and span.at(NESTED_START):
                 block.body += read_routine(self)
                 words = set(re.findall(r"[\w$#]+", span.text.mask[start : span.start]))
                 block.shares += words.intersection(block.declares).difference(block.shares)
@@ -252,8 +252,7 @@ class Blocks:
             return [], steps(head, lambda code: [Run(value_of(code), names)], whole=whole), local
         if (
             head.find(r"\.\.")
-            or (head.find("to")
-            and self.family == "snowflake")
+            or (head.find("to") and self.family == "snowflake")
             or head.at("indices|values of")
         ):
             counter = steps(whole, lambda _: [Declare(names[0][0])], listed=False)
@@ -317,10 +316,13 @@ class Blocks:
         return None
 
     def _sql(self, whole: Span) -> list[Node]:
-        is_call = self.procedural and self.family == "oracle" and not whole.at(_ORACLE_VERBS)
+        may_call = self.procedural and self.family in ("oracle", "postgres")
+        is_call = may_call and (whole.peek() not in VERBS or whole.at(r"\w+\."))
         if is_call and whole.at(rf"{NAME}\s*(?:\(|\Z)"):
             return steps(whole, lambda code: [read_call(code)])
-        return steps(whole, lambda code: read_statement(code, self.procedural))
+        return run_on(
+            whole, lambda part: steps(part, lambda code: read_statement(code, self.procedural))
+        )
 
     def _anonymous(self, span: Span, whole: Span) -> list[Node]:
         """A block in a string: DO, or Snowflake's EXECUTE IMMEDIATE $$."""

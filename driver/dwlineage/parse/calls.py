@@ -15,7 +15,7 @@ def read_variables(span: Span) -> tuple[tuple[Name, ...], bool]:
         name = span.name()
         subscript = (
             r"\[[^\]]*\]|\((?!\s*select)[^()]*(?:\([^()]*\)[^()]*)*\)"
-            if span.family == "oracle"
+            if span.family in ("oracle", "postgres")
             else r"\[[^\]]*\]"
         )
         while span.take(subscript):

@@ -33,9 +33,7 @@ QUERY_START = r"[(\s]*(?:select|sel|with|values|table|from|lock|locking)"
 
 _MODIFIERS = "low_priority|high_priority|delayed|ignore|quick|only"
 _TOP = r"top\s*(?:\([^()]*\)|\d+)(?: percent)?"
-_NOT_AN_ALIAS = (
-    "select|sel|values?|with|default|overriding|output|partition|set|exec|execute|by|from|table"
-)
+_NOT_AN_ALIAS = "select|sel|values?|with|default|overriding|output|partition|set|exec|execute|by|from|table|when|else|into"
 _LITERAL_ROW = re.compile(rf"(?:[\s,\d.+-]|{STRING}|null|true|false|default|::\w+)*")
 _CHANGES_INSIDE = re.compile(r"\b(?:insert|update|delete|merge)\s")
 
@@ -125,7 +123,7 @@ def _insert_target(span: Span) -> tuple[Source, Write]:
     span.take(r"table(?!\s*[(.])")
     target = Source(TableName(fragments.table_name(span)))
     _skip_hints(span)
-    if span.take("as") or not span.at(rf"{_NOT_AN_ALIAS}|when|else|into|\W|\Z"):
+    if span.take("as") or (span.at(IDENTIFIER) and not span.at(_NOT_AN_ALIAS)):
         target = target._replace(alias=span.name()[-1])
     write = Write("insert", sees_target=False)
     for _ in range(2):
@@ -182,10 +180,8 @@ def _insert(span: Span) -> Query:
         write = _assignments(rows)._replace(mode="insert", sees_target=False)
     elif rows.at("exec|execute"):
         write = write._replace(rows=read_execute(rows).query)
-    elif (
-        (rows.at("values?")
-        and rows.find("union") is None)
-        or (span.family == "teradata" and rows.at(r"\(") and not rows.at(QUERY_START))
+    elif (rows.at("values?") and rows.find("union") is None) or (
+        span.family == "teradata" and rows.at(r"\(") and not rows.at(QUERY_START)
     ):
         rows.take("values?")
         write = write._replace(rows=_values(rows))

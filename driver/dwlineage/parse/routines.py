@@ -24,6 +24,8 @@ _MODIFIERS = (
 )
 ROUTINE_START = rf"(?:create|replace)(?: (?:{_MODIFIERS}))* ({_KINDS})"
 
+NESTED_START = "(?:(?:static|member|constructor|overriding|map|order|final) )*(procedure|function)"
+
 _BODY_WORDS = (
     r"begin|declare|return(?!s)|select|sel|insert|update|delete|replace|merge|set|call|with|if|while"
     r"|loop|truncate|create|drop|\w+\s*:(?![=:])"
@@ -34,7 +36,7 @@ _READ_LANGUAGES = ("sql", "plpgsql", "plvsql")
 def read_routine(reader: Blocks) -> list[Node]:
     span = reader.span
     opening = span.copy()
-    found = span.take(ROUTINE_START) or span.take("(procedure|function)")
+    found = span.take(ROUTINE_START) or span.take(NESTED_START)
     kind = " ".join(found[1].split()) if found else ""
     span.take("if not exists")
     routine = Routine(span.name(), Block([]))

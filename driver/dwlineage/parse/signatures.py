@@ -6,7 +6,15 @@ from dwlineage.parse.definitions import read_columns
 from dwlineage.parse.span import IDENTIFIER, NAME, Span
 
 _MODE = "in out|inout|in|output|out|variadic"
+_NUMBER_OR_TIME = (
+    r"(?:as )?(?:(?:tiny|small|big)?int(?:eger|\d+)?|pls_integer|number|numeric|decimal|float\d*|real"
+    r"|double|money|bit|bool(?:ean)?|date(?:time2?)?|timestamp\w*)"
+)
 _TYPE_OF_WORDS = r"double precision|(?:character|bit) varying|time(?:stamp)? with(?:out)? time zone"
+
+
+def may_be_text(data_type: Span) -> bool:
+    return not data_type.at(_NUMBER_OR_TIME)
 
 
 def read_parameters(span: Span | None, routine: Routine) -> None:
@@ -25,7 +33,11 @@ def read_parameters(span: Span | None, routine: Routine) -> None:
             fragments.value(entry.until("output|out|readonly")).formula if has_default else None
         )
         takes = mode != "out" or entry.family == "tsql"
-        parameters.append(Parameter(name, takes, "out" in mode, default, bool(has_default)))
+        parameters.append(
+            Parameter(
+                name, takes, "out" in mode, default, bool(has_default), may_be_text(data_type)
+            )
+        )
         types += [data_type.code.split("(")[0].strip()] if takes else []
     routine.parameters = tuple(parameters)
     routine.overload = (

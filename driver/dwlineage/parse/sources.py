@@ -184,6 +184,8 @@ class Sources:
             if name in ("openquery", "dblink") and node.expressions:
                 position = 1 if len(node.expressions) > 1 else 0
                 return Source(Dynamic(lowering.with_formula(node.expressions[position])))
+            if name in ("containstable", "freetexttable") and len(node.expressions) > 2:
+                return self._full_text(*node.expressions[:2])
             if name == "crosstab" and node.expressions:
                 return Source(Call((name,), lowering.arguments(node)), name)
             if qualifier or not (name in ROW_COLUMNS or is_built_in(name, lowering.dialect)):
@@ -202,6 +204,13 @@ class Sources:
         names = tuple(lowering.key(column.this) for column in declared if column.this)
         names = names or ROW_COLUMNS.get(name) or (name,)
         return Source(Generator(tuple(Item(each, value) for each in names), value), name)
+
+    def _full_text(self, table: exp.Expr, columns: exp.Expr) -> Source:
+        """T-SQL's ranked search gives the key and a rank of the rows whose columns match."""
+        searched = self.lowering.value(columns)
+        items = (Item("key", Expression((), BARE)), Item("rank", searched))
+        source = Source(TableName(self.lowering.dotted_name(table) or ("",)))
+        return Source(Select(items, (source,), (searched,)))
 
     def _pivot(self, node: exp.Pivot) -> Pivot:
         lowering = self.lowering

@@ -35,7 +35,84 @@ OBJECT_KINDS = (
     "|task|pipe|resource|queue|service|contract|message|cluster|dimension|java"
 )
 _MOVES_NO_DATA = frozenset(
-    ["grant", "revoke", "deny", "comment", "commit", "rollback", "savepoint", "release", "begin", "end", "start", "abort", "save", "analyze", "analyse", "vacuum", "reindex", "cluster", "checkpoint", "discard", "reset", "show", "explain", "describe", "desc", "lock", "unlock", "listen", "notify", "unlisten", "deallocate", "refresh", "security", "reassign", "collect", "help", "msck", "add", "list", "dfs", "cache", "uncache", "flush", "optimize", "repair", "check", "purge", "audit", "noaudit", "dbcc", "backup", "restore", "reconfigure", "waitfor", "print", "raiserror", "close", "move", "bt", "et", "put", "get", "remove", "undrop", "kill", "invalidate", "compute", "import", "load", "assert", "enable", "disable", "revert", "setuser", "dump", "whenever"]
+    [
+        "grant",
+        "revoke",
+        "deny",
+        "comment",
+        "commit",
+        "rollback",
+        "savepoint",
+        "release",
+        "begin",
+        "end",
+        "start",
+        "abort",
+        "save",
+        "analyze",
+        "analyse",
+        "vacuum",
+        "reindex",
+        "cluster",
+        "checkpoint",
+        "discard",
+        "reset",
+        "show",
+        "explain",
+        "describe",
+        "desc",
+        "lock",
+        "unlock",
+        "listen",
+        "notify",
+        "unlisten",
+        "deallocate",
+        "refresh",
+        "security",
+        "reassign",
+        "collect",
+        "help",
+        "msck",
+        "add",
+        "list",
+        "dfs",
+        "cache",
+        "uncache",
+        "flush",
+        "optimize",
+        "repair",
+        "check",
+        "purge",
+        "audit",
+        "noaudit",
+        "dbcc",
+        "backup",
+        "restore",
+        "reconfigure",
+        "waitfor",
+        "print",
+        "raiserror",
+        "close",
+        "move",
+        "bt",
+        "et",
+        "put",
+        "get",
+        "remove",
+        "undrop",
+        "kill",
+        "invalidate",
+        "compute",
+        "import",
+        "load",
+        "assert",
+        "enable",
+        "disable",
+        "revert",
+        "setuser",
+        "dump",
+        "whenever",
+    ]
 )
 _NAME_IN_A_VALUE = re.compile(
     rf"\b(?:identifier|table)\s*\(\s*(?:[$:](\w+)|({STRING}))\s*\)|\bidentifier\s*\(\s*(\w+)\s*\)"
@@ -147,9 +224,7 @@ def object_kind(span: Span) -> tuple[str, list[str]]:
     """Read from CREATE through the kind of object; give the kind and the words before it."""
     modifiers = []
     while span and len(modifiers) < 24:
-        if kind := span.take(
-            rf"(?:{OBJECT_KINDS})(?!\s*=)"
-        ):
+        if kind := span.take(rf"(?:{OBJECT_KINDS})(?!\s*=)"):
             return kind[0].strip(), modifiers
         modifiers.append("security" if span.take(r"sql security \w+") else span.skip())
     return "", modifiers
@@ -305,7 +380,23 @@ def _rename(span: Span) -> list[Action]:
 
 
 _QUERIES = frozenset(
-    ["select", "sel", "with", "values", "table", "(", "from", "insert", "ins", "update", "upd", "delete", "del", "merge", "replace"]
+    [
+        "select",
+        "sel",
+        "with",
+        "values",
+        "table",
+        "(",
+        "from",
+        "insert",
+        "ins",
+        "update",
+        "upd",
+        "delete",
+        "del",
+        "merge",
+        "replace",
+    ]
 )
 _READERS: dict[str, Callable[[Span], list[Action]]] = {
     "create": _create,
@@ -325,4 +416,19 @@ _READERS: dict[str, Callable[[Span], list[Action]]] = {
     "load": _transfer("load data", transfers.read_load),
     "bulk": _transfer("bulk insert", transfers.read_bulk_insert),
     "unload": _transfer("unload", transfers.read_unload),
+}
+# In PL/SQL any other word starts a call, so words that only other dialects use are left out.
+VERBS = _QUERIES | {
+    "exec",
+    "execute",
+    "call",
+    "copy",
+    "commit",
+    "rollback",
+    "savepoint",
+    "lock",
+    "analyze",
+    "vacuum",
+    "checkpoint",
+    "close",
 }

@@ -21,6 +21,7 @@ _COMMON: list[_Edit] = [
 ]  # fmt: skip
 _BY_FAMILY: dict[str, list[_Edit]] = {
     "postgres": [
+        ("%", r"\bsql%rowcount\b", "found"),
         ("variadic", r"\bvariadic\b", ""),
         ("operator", r"\boperator\s*\([^()]*\)", "||"),
         ("symmetric", r"\ba?symmetric\b", ""),
@@ -42,7 +43,7 @@ _BY_FAMILY: dict[str, list[_Edit]] = {
         ("option", rf"\boption\s*{_GROUP}", ""),
         ("lock", r"(?:\bwith\s*)?\(\s*(?:no|tab|upd|row|hold)lockx?\s*(?:,\s*\w+\s*)*\)", ""),
         ("lock", r"\b(?:no)?holdlock\b|\bat\s+isolation\s+\w+(?:\s+\w+ed)?", ""),
-        ("index", r"\(\s*index\s+\w+\s*\)", ""),
+        ("index", r"\(\s*index\s+[\w#]+\s*\)", ""),
         ("*", r"\*=|=\*(?!\s*(?:from|,))", "="),
         ("!", r"![<>]", "="),
         ("::", r"::", "."),

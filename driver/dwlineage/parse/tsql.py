@@ -18,6 +18,7 @@ from dwlineage.model import (
 )
 from dwlineage.parse import fragments
 from dwlineage.parse.blocks import MAX_DEPTH
+from dwlineage.parse.boundaries import CTE, STARTERS, next_statement
 from dwlineage.parse.changes import read_query
 from dwlineage.parse.signatures import read_parameters, read_result
 from dwlineage.parse.span import IDENTIFIER, NAME, Span, Text
@@ -25,88 +26,12 @@ from dwlineage.parse.statements import read_statement
 from dwlineage.parse.steps import condition, failed, skipped, statement_at, steps, unclosed
 from dwlineage.parse.variables import Variables, read_assignments, read_fetch, rows_of
 
-_STARTERS = (
-    "select|insert|update|delete|merge|with|create|alter|drop|truncate|declare|set|if|else|while|begin"
-    "|end|return|exec|execute|print|raiserror|throw|use|goto|open|fetch|close|deallocate|commit|rollback"
-    "|save|grant|revoke|deny|dbcc|waitfor|break|continue|bulk|backup|restore|checkpoint|reconfigure|go"
-    "|revert|(?:en|dis)able trigger"
-)
-_STOPS = rf";|case|values|{_STARTERS}|\w+:(?![:\w])"
-_MAIN_VERBS = ("select", "insert", "update", "delete", "merge")
-_CTE = rf"with (?:xmlnamespaces|{IDENTIFIER}\s*(?:\([^()]*\))?\s*as\s*\()"
-_PREVIOUS = re.compile(r"(\w+|\S)\s*\Z")
 _ROUTINE = "(?:create(?: or (?:alter|replace))?|alter) (proc|procedure|function|trigger)"
-_AFTER = {
-    "select": {"union", "all", "except", "intersect", "as", "for"},
-    "insert": {"then", "bulk"},
-    "update": {"then", "on", "for", "or", "and", "not"},
-    "delete": {"then", "on"},
-    "merge": {"inner", "left", "right", "full", "outer"},
-    "set": {"update", "delete"},
-    "if": {"table", "view", "procedure", "proc", "function", "trigger", "index", "schema", "type",
-           "database", "sequence", "synonym", "constraint", "column", "user", "role"},
-    "fetch": {"row", "rows"},
-    "execute": {"with"},
-    "rollback": {"with"},
-    "with": {"as", "for"},
-    "alter": {"or"},
-}  # fmt: skip
-
-
-def _statement(span: Span, verb: str | None = None) -> Span:
-    """Read one statement. With `verb`, that word has been read already."""
-    rest = span.copy()
-    verb = verb or rest.skip()
-    rest = span.copy() if verb == "(" else rest
-    main = None if verb == "with" else verb
-    has_rows = has_set = False
-    cases = 0
-    semicolon = span.text.mask.find(";", span.start, span.end)
-    end = rest.end = span.end if semicolon < 0 else semicolon
-    for found in rest.matches(_STOPS):
-        word = found[0]
-        before = _PREVIOUS.search(
-            span.text.mask[max(span.start, found.start() - 200) : found.start()].rstrip()[-40:]
-        )
-        previous = before[1] if before else ""
-        here = span.between(found.start(), rest.end)
-        if word == "case" or (cases and word in ("else", "end")):
-            cases += (word == "case") - (word == "end")
-        elif main is None and word in _MAIN_VERBS:
-            main = word
-        elif main == "insert" and not has_rows and word in ("select", "values", "exec", "execute"):
-            has_rows = True
-        elif main == "update" and word == "set" and not has_set:
-            has_set = True
-        elif not _continues(word, previous, main, here):
-            end = found.start()
-            break
-    statement = span.between(span.start, end)
-    span.start = end
-    return statement
-
-
-def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
-    if word == "values" or previous in _AFTER.get(word, ()):
-        return True
-    if main in ("grant", "revoke", "deny") and previous in (main, ",", "with"):
-        return True
-    if main == "alter" and here.at(
-        r"(?:drop|alter) (?!table|view|proc|function|database|schema)|set\s*(?:\(|\w+\s*[=(,]|\w+_user)"
-    ):
-        return True
-    if word == "with":
-        return not here.at(_CTE)
-    if word == "go":
-        return not here.at(r"go\s*(?:\n|\Z)") or previous in (",", "as", "select")
-    return bool(here.at(r"update\s*\("))
 
 
 def _with_quoted_strings(text: Text) -> None:
     """Under QUOTED_IDENTIFIER OFF, which Sybase defaults to, "x" is a string. Position tells."""
-    after_operator = (
-        r'([=+<>]\s*|\b(?:like|print|then|else|raiserror\s+\d+)\s+)"([_\n]*)"(?!\s*[.(])'
-    )
+    after_operator = r'([=+<>]\s*|\b(?:like|print|then|else|raiserror\s+\d+)\s+|(?=""|"_*"\s*\+))"([_\n]*)"(?!\s*[.(])'
 
     def as_string(found: re.Match[str]) -> str:
         is_bracketed = text.raw[found.end() - 1] == "]"
@@ -128,7 +53,7 @@ class Batch:
         if first.at(
             rf"(?:sp_\w+|{IDENTIFIER}\.+{NAME})(?!\s*:)"
         ):  # A batch may start with a call without EXEC.
-            call = _statement(self.span)
+            call = next_statement(self.span)
             text = Text(f"exec {call.written}", call.text.dialect, call.text.file, call.line)
             return steps(text.whole(), lambda code: read_statement(code, True)) + self._rest(None)
         return self._rest(None)
@@ -170,7 +95,7 @@ class Batch:
             )
         except UnreadableError as error:
             self.span.start = start
-            return failed(_statement(self.span), str(error))
+            return failed(next_statement(self.span), str(error))
         finally:
             self._depth -= 1
 
@@ -181,12 +106,12 @@ class Batch:
         word = span.skip()
         if word == "begin":
             return self._block(opening)
-        test = condition(_statement(span, word))
+        test = condition(next_statement(span, word))
         if word == "while":
             return [Loop(test + self._node())]
         arms = [self._node()]
         while span.take(r"(?:;\s*)*else if"):  # A long chain is no deep nesting.
-            test += condition(_statement(span, "if"))
+            test += condition(next_statement(span, "if"))
             arms.append(self._node())
         arms.append(self._node() if span.take(r"(?:;\s*)*else") else [])
         return [*test, Branch(arms)]
@@ -211,7 +136,7 @@ class Batch:
         routine = Routine(span.name(), Block([]), queries_are_results=kind.startswith("proc"))
         header = span.until(
             r"(?<!execute.)(?<!exec.)as(?=[\s;(]*(?:{})\b|\s*\Z)|begin|return(?!s)".format(
-                f"{_STARTERS}|external"
+                f"{STARTERS}|external"
             )
         )
         span.take("as")
@@ -224,7 +149,7 @@ class Batch:
             read_parameters(header.group() or header.until("with|returns|for"), routine)
             read_result(header, routine)
         if span.take("external name"):
-            _statement(span)
+            next_statement(span)
             routine.readable = False
             statement.fail(f"{'.'.join(routine.name)} is not read: it is written in .NET")
         elif not span and header.find("encryption"):
@@ -238,7 +163,7 @@ class Batch:
             return []
         if label := self.span.take(r"(\w+):(?!:)"):
             return [Label(label[1])]
-        whole = _statement(self.span)
+        whole = next_statement(self.span)
         span = whole.copy()
         word = span.skip()
         if word in ("break", "continue", "goto"):
@@ -259,8 +184,8 @@ class Batch:
         return steps(whole, lambda code: read_statement(code, True))
 
     def _return(self, span: Span, whole: Span) -> list[Node]:
-        if not span and self.span.at(rf"select|{_CTE}") and self._depth <= 2:
-            span = _statement(self.span)  # an inline function's RETURN SELECT
+        if not span and self.span.at(rf"select|{CTE}") and self._depth <= 2:
+            span = next_statement(self.span)  # an inline function's RETURN SELECT
             whole.end = span.end
 
         def read(code: Span) -> list[Action]:

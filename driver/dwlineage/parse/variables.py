@@ -26,6 +26,7 @@ from dwlineage.parse.calls import (
 )
 from dwlineage.parse.changes import CHANGES, QUERY_START, read_query
 from dwlineage.parse.definitions import read_columns
+from dwlineage.parse.signatures import may_be_text
 from dwlineage.parse.span import IDENTIFIER, NAME, Span
 from dwlineage.parse.steps import steps
 
@@ -47,7 +48,7 @@ def value_of(span: Span) -> Query:
         span.family == "snowflake" and span.unwrapped().at("select|with")
     ):
         return rows_of(span)
-    if span.find("from"):
+    if span.find("from|as"):
         return fragments.select_list(span)
     return fragments.scalar(fragments.value(span))
 
@@ -144,9 +145,10 @@ class Variables:
         span.take("constant|as")
         if span.take("table(?=\\s*\\()"):
             return [Create((names[0],), temporary=True, columns=read_columns(span.group()))]
-        declared = self._type(span.until(":=|default|=|alias for"))
+        data_type = span.until(":=|default|=|alias for")
+        is_text, declared = may_be_text(data_type), self._type(data_type)
         actions: list[Action] = [
-            Declare(name, declared.row_type, declared.fields) for name in names
+            Declare(name, declared.row_type, declared.fields, is_text) for name in names
         ]
         if span.take(":=|default|=|alias for") and not span.at(r"null\s*\Z"):
             value = value_of(span)

@@ -60,7 +60,7 @@ class Actor:
             self.step, self.statement, self.dialect = outer.step, outer.statement, outer.dialect
             self.in_dynamic_sql = outer.in_dynamic_sql
             self.variables.shared |= outer.variables.shared
-            self.variables.row_types |= outer.variables.row_types
+            self.variables.declared |= outer.variables.declared
 
     # Steps
 
@@ -99,7 +99,7 @@ class Actor:
             case model.Empty() as empty:
                 self.ddl.empty(empty)
             case model.Declare(name) as declared:
-                self.variables.row_types[plain(name)] = declared
+                self.variables.declared[plain(name)] = declared
             case model.Use(database, path):
                 self._use(database, path)
             case model.CreateSchema(name, elements):

@@ -84,9 +84,9 @@ class Calls:
             (each, list(enumerate(call.arguments))[: len(each.parameters)]) for each in signatures
         ]
 
-    def without_arguments(self, name: str) -> bool:
+    def without_arguments(self, name: Name) -> bool:
         """In PL/SQL a function with no arguments needs no parentheses."""
-        return self.actor.dialect.family == "oracle" and bool(self._signatures(Call((name,))))
+        return self.actor.dialect.family == "oracle" and bool(self._signatures(Call(name)))
 
     def outputs(self, query: Query) -> list[Name]:
         """The variables that a call assigns."""

@@ -32,7 +32,7 @@ from dwlineage.resolve.names import candidates, natural_order, plain
 
 UnitName = tuple[str, str]  # source and path of a file, with all that it includes
 T = TypeVar("T")
-MAX_VARIANTS = 64
+MAX_VARIANTS = 128
 PARAMETER_HOLE = re.compile(r"\$\{:([^}]*)\}")
 
 
@@ -202,10 +202,9 @@ class Catalog:
         return self._routines.find(mention) or self._routines.find(in_package)
 
     def _current(self, key: Key) -> dict[str, tuple[UnitName, Signature]]:
-        return {
-            signature.overload: (unit, signature)
-            for unit, signature in self._signatures.get(key, ())
-        }
+        """The last of each overload. One with no place is made by dynamic SQL, which may never run."""
+        rivals = sorted(self._signatures.get(key, ()), key=lambda rival: bool(rival[1].place))
+        return {signature.overload: (unit, signature) for unit, signature in rivals}
 
     def routines(self, mention: Mention, enclosing: tuple[Key, ...]) -> tuple[Signature, ...]:
         key = self._routine(mention, enclosing)
@@ -221,7 +220,7 @@ class Catalog:
     ) -> tuple[bool, str | None]:
         """As `rival`. A later definition in the asker's own file is no clash."""
         unit, winner = self._current(key).get(overload, (asker, None))
-        if winner is None or (unit, winner.place) == (asker, place):
+        if winner is None or not place or (unit, winner.place) == (asker, place):
             return True, None
         same = any(
             each.place == place and each.fingerprint == winner.fingerprint

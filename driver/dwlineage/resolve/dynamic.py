@@ -23,8 +23,10 @@ MAX_DEPTH = 4
 _QUOTED_HOLE = re.compile(
     r"(?<![\w'])(?<!date )(?<!interval )(?<!timestamp )'\$\{:?@?(\w+)\}'(?!')", re.I
 )
+_LONE_HOLE = re.compile(r"(?<![\w.\"\[}])\$\{:?@?(\w+)\}(?![\w.$])")
+_HOLE_IN_NAME = re.compile(r"[\[\"`](\w*(?:\$\{\w+\}\w*)+)[\]\"`]")
 _HOLES = re.compile(rf"{HOLE}{HOLE}(\w+?){HOLE}")
-_VALUE = "\ue004"  # marks a hole that was in quotes: whatever it holds, it is one value
+_VALUE = "\ue004"  # marks a hole in quotes or of a number: whatever it holds, it is one value
 
 
 class DynamicSql:
@@ -73,7 +75,7 @@ class DynamicSql:
         actor, folding = self.actor, self.folding()
         texts = []
         for text in folding.texts(dynamic.text.formula, actor.flow.environment) or ["${value}"]:
-            text = _QUOTED_HOLE.sub(rf"{_VALUE}\1{_VALUE}", text)
+            text = _LONE_HOLE.sub(self._number, _QUOTED_HOLE.sub(rf"{_VALUE}\1{_VALUE}", text))
             wanted = tuple(dict.fromkeys(PARAMETER_HOLE.findall(text)))
             calls = actor.catalog.arguments(actor.name, wanted) if wanted else ()
             for given in calls or [(None,) * len(wanted)]:
@@ -89,8 +91,14 @@ class DynamicSql:
             )
         return texts[-MAX_VARIANTS:]
 
+    def _number(self, hole: re.Match[str]) -> str:
+        declared = self.actor.variables.declared
+        variable = declared.get(hole[1]) or declared.get(f"@{hole[1]}")
+        return f"{_VALUE}{hole[1]}{_VALUE}" if variable and not variable.is_text else hole[0]
+
     def _parsed(self, text: str) -> tuple[list[Node], list[str]]:
         dialect = self.actor.dialect
+        text = _HOLE_IN_NAME.sub(r"\1", text)
         unknown = list(dict.fromkeys(_HOLES.findall(mask(text.replace(_VALUE, "'"), dialect))))
         text = self._with_numbered_binds(re.sub(rf"{_VALUE}(\w+){_VALUE}", r"${\1}", text))
         nodes = self._nodes(text)
@@ -146,7 +154,8 @@ class DynamicSql:
     def _report(self, statements: list[Statement], unknown: list[str]) -> set[str]:
         statuses: set[str] = {statement.status for statement in statements}
         if unknown and statuses != {"skipped"}:
-            self.actor.doubt(f"the dynamic SQL has pieces that are not known: {', '.join(unknown)}")
+            for name in unknown:
+                self.actor.doubt(f"{name} in the dynamic SQL is not known")
         for statement in statements:
             if statement.status == "failed" and not unknown:
                 self.actor.doubt(f"in the dynamic SQL: {statement.error}")

@@ -7,6 +7,10 @@ from dwlineage.model import Block, Branch, Formula, Jump, Label, Loop, Node, Ste
 from dwlineage.resolve.mappings import Table
 
 
+# The branches, loops and handlers that a step is inside, each with the number of its arm.
+Arms = tuple[tuple[int, int], ...]
+
+
 @dataclass(slots=True, eq=False)
 class Assignment:
     """One place where a variable gets a value. Each is a local of its own."""
@@ -17,6 +21,7 @@ class Assignment:
     adds: bool = False
     is_filled: bool = False
     is_parameter: bool = False
+    arms: Arms = ()
     formulas: dict[str, Formula] | None = None  # by field; empty for NULL, None if not known
     environment: "Environment | None" = None  # what the formulas see
 
@@ -67,7 +72,7 @@ class Flow:
         enter: Callable[[Block], None],
     ) -> None:
         self.environment: Environment = {}
-        self.arms: tuple[int, ...] = ()  # the branches and loops that the current step is inside
+        self.arms: Arms = ()
         self.returns: list[Environment] = []
         self._assignments_of, self._visit, self._enter = assignments_of, visit, enter
         self._targets: list[_Target] = []
@@ -99,7 +104,9 @@ class Flow:
                 self._visit(node)
             return assigned(environment, made)
         if isinstance(node, Branch):
-            return joined([self._inside(arm, environment) for arm in node.arms])
+            return joined(
+                [self._inside(arm, environment, (id(node), n)) for n, arm in enumerate(node.arms)]
+            )
         if isinstance(node, Loop):
             target = _Target(node.label, True)
             end, start = self._loop(node.body, target, environment)
@@ -111,9 +118,11 @@ class Flow:
             self._jump(node, environment)
         return None
 
-    def _inside(self, nodes: list[Node], environment: Environment) -> Environment | None:
+    def _inside(
+        self, nodes: list[Node], environment: Environment, arm: tuple[int, int] | None = None
+    ) -> Environment | None:
         outer = self.arms
-        self.arms = (*outer, id(nodes))
+        self.arms = (*outer, arm or (id(nodes), 0))
         end = self.run(nodes, environment)
         self.arms = outer
         return end

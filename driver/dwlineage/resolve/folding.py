@@ -3,26 +3,13 @@
 An unknown piece is written `${name}`, and a parameter of the routine `${:name}`.
 """
 
-import re
-from collections.abc import Callable, Sequence
-from itertools import islice, product
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
-from dwlineage.model import (
-    BARE,
-    Formula,
-    Generator,
-    Item,
-    Name,
-    Operation,
-    Select,
-    Union,
-    Variable,
-)
+from dwlineage.model import BARE, Formula, Generator, Item, Name, Operation, Select, Union, Variable
 from dwlineage.resolve.catalog import MAX_VARIANTS
 from dwlineage.resolve.flow import Assignment, Environment
-
-MAX_LENGTH = 1 << 20
-_HOLE = re.compile(r"\$\{:?([^}]*)\}")
+from dwlineage.resolve.strings import FALSE, TRUE, applied, hole
 
 Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | None]
 
@@ -74,72 +61,22 @@ def _selected_formulas(query: Select) -> dict[str, Formula] | None:
     return found
 
 
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+class _Variant(NamedTuple):
+    """A text, and the choices that lead to it: of an IF's arm, a list's entry, an assignment.
+
+    Pieces combine only if their choices agree, so `SET a[i] = b[i]` pairs like with like.
+    """
+
+    text: str
+    choices: dict[Hashable, int]
 
 
-def _identifier(text: str) -> str:
-    return (
-        text if re.fullmatch(r"[a-z_\d]+|.*\$\{.*", text) else '"' + text.replace('"', '""') + '"'
-    )
+def _choosing(variants: list[_Variant], choices: dict[Hashable, int]) -> list[_Variant]:
+    return [_Variant(text, {**made, **choices}) for text, made in variants]
 
 
-def _formatted(template: str, *values: str) -> str:
-    following = iter(range(len(values)))
-
-    def value(spec: re.Match[str]) -> str:
-        if spec[0] == "%%":
-            return "%"
-        position = int(spec[1]) - 1 if spec[1] else next(following, len(values))
-        text = values[position] if 0 <= position < len(values) else "${format}"
-        return {"I": _identifier, "L": _literal, "T": _literal}.get(spec[2], str)(text)
-
-    return re.sub(r"%%|%(?:(\d+)\$)?[-\d]*([sILdtT])", value, template)
-
-
-def _outside_holes(change: Callable[[str], str]) -> Callable[[str], str]:
-    return lambda text: re.sub(
-        r"(\$\{[^}]*\})|[^$]+", lambda part: part[1] or change(part[0]), text
-    )
-
-
-def _character(code: str) -> str:
-    return chr(int(code))
-
-
-def _plus(left: str, right: str) -> str:
-    return str(int(left) + int(right)) if left.isdigit() and right.isdigit() else left + right
-
-
-_FUNCTIONS: dict[str, Callable[..., str]] = {
-    "concat": lambda *parts: "".join(parts),
-    "concat_ws": lambda separator, *parts: separator.join(parts),
-    "+": _plus,
-    "format": _formatted,
-    "formatmessage": _formatted,
-    "replace": lambda text, old, new="": text.replace(old, new) if old else text,
-    "upper": _outside_holes(str.upper),
-    "lower": _outside_holes(str.lower),
-    "quote_ident": _identifier,
-    "quotename": lambda text, quote="[": (
-        _literal(text) if quote == "'" else text if "${" in text else f"[{text}]"
-    ),
-    **dict.fromkeys(["quote_literal", "quote_nullable", "quote", "enquote_literal"], _literal),
-    **dict.fromkeys(
-        ["trim", "ltrim", "rtrim", "btrim", "to_char", "str", "to_varchar"], lambda text: text
-    ),
-    **dict.fromkeys(["chr", "char", "nchar"], _character),
-}
-_CHOOSE = {
-    "either": 0,
-    "coalesce": 0,
-    "nvl": 0,
-    "isnull": 0,
-    "ifnull": 0,
-    "iif": 1,
-    "iff": 1,
-    "if": 1,
-}
+def _agree(one: dict[Hashable, int], other: dict[Hashable, int]) -> bool:
+    return all(one.get(what, choice) == choice for what, choice in other.items())
 
 
 class Folding:
@@ -147,77 +84,105 @@ class Folding:
 
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
-        self._folded: dict[tuple[Assignment, str | None], list[str]] = {}
+        self._folded: dict[Hashable, list[_Variant]] = {}
         self.is_cut_short = False
 
     def texts(self, formula: Formula | None, environment: Environment) -> list[str]:
-        if formula is None:
-            return ["${value}"]
-        if isinstance(formula, str):
-            return [formula]
+        return list(dict.fromkeys(text for text, _ in self._variants(formula, environment)))
+
+    def _variants(
+        self, formula: Formula | None, environment: Environment, chooser: Hashable = None
+    ) -> list[_Variant]:
+        """`chooser` is what picks an entry if the formula is a list: an index, or a loop."""
+        if formula is None or isinstance(formula, str):
+            return [_Variant(hole("") if formula is None else formula, {})]
         if isinstance(formula, Variable):
-            return self._variable(formula.name, environment)
-        options = [self.texts(each, environment) for each in formula.arguments]
-        if formula.function in _CHOOSE:
+            return self._variable(formula.name, environment, chooser)
+        function, arguments = formula
+        if function == "element":
+            return self._variants(arguments[0], environment, repr(arguments[1:]))
+        options = [self._variants(each, environment) for each in arguments]
+        if function == "either":
+            chooser = chooser or id(formula)
             return self._limited(
-                [text for texts in options[_CHOOSE[formula.function] :] for text in texts]
+                [v for n, each in enumerate(options) for v in _choosing(each, {chooser: n})]
             )
-        # The last options hold every optional part, so they are combined first.
-        combinations = product(*((texts or [""])[::-1] for texts in options))
-        results = [
-            self._applied(formula.function, each) for each in islice(combinations, MAX_VARIANTS + 1)
-        ]
-        return self._limited(results[::-1])
-
-    def _applied(self, function: str, arguments: Sequence[str]) -> str:
-        try:
-            growth = (
-                arguments[0].count(arguments[1]) * len(arguments[2])
-                if function == "replace" and arguments[2:]
-                else 0
+        if function in ("if", "iff", "iif") and options:
+            tests = {text for text, _ in options[0]}
+            arms = (
+                options[1:2]
+                if tests == {TRUE}
+                else options[2:]
+                if tests == {FALSE}
+                else options[1:]
             )
-            if sum(map(len, arguments)) + growth <= MAX_LENGTH:
-                return _FUNCTIONS[function](*arguments)
-        except (KeyError, TypeError, ValueError, OverflowError):
-            pass  # not a function that we can work out, or not with these arguments
-        hole = _HOLE.search(" ".join(arguments))
-        return _hole(hole[1] if hole else function)
+            return self._limited([variant for arm in arms for variant in arm])
+        if function in ("coalesce", "nvl", "isnull", "ifnull") and options:
+            is_known = options[0] and not any("${" in text for text, _ in options[0])
+            return options[0] if is_known else self._limited([v for each in options for v in each])
+        return self._combined(function, options)
 
-    def _limited(self, texts: list[str]) -> list[str]:
-        distinct = list(dict.fromkeys(texts))
-        self.is_cut_short |= len(distinct) > MAX_VARIANTS
-        return distinct[-MAX_VARIANTS:]
-
-    def _variable(self, name: Name, environment: Environment) -> list[str]:
-        reaching, members = self._lookup(name, environment) or ((), ())
-        if all(each.formulas == {} for each in reaching):
-            return [_hole(name[-1])]
-        return self._limited(
-            [
-                text
-                for each in reaching
-                for text in self._assigned(each, members[0] if members else None)
+    def _combined(self, function: str, options: list[list[_Variant]]) -> list[_Variant]:
+        combinations: list[tuple[tuple[str, ...], dict[Hashable, int]]] = [((), {})]
+        for variants in options:
+            pairs = [
+                (each, variant)
+                for each in combinations
+                for variant in variants or [_Variant("", {})]
             ]
+            # What was assigned in another turn of a loop may agree with nothing.
+            agreeing = [pair for pair in pairs if _agree(pair[0][1], pair[1].choices)] or pairs
+            self.is_cut_short |= len(agreeing) > MAX_VARIANTS
+            combinations = [
+                (
+                    (*texts, variant.text),
+                    {**choices, **variant.choices} if variant.choices else choices,
+                )
+                for (texts, choices), variant in agreeing[-MAX_VARIANTS:]
+            ]
+        return self._limited(
+            [_Variant(applied(function, texts), choices) for texts, choices in combinations]
         )
 
-    def _assigned(self, assignment: Assignment, member: str | None) -> list[str]:
+    def _limited(self, variants: list[_Variant]) -> list[_Variant]:
+        """The last are kept, since they hold the most of the optional parts."""
+        by_text: dict[str, dict[Hashable, int]] = {}
+        for text, choices in variants:
+            by_text[text] = (
+                dict(by_text[text].items() & choices.items()) if text in by_text else choices
+            )
+        self.is_cut_short |= len(by_text) > MAX_VARIANTS
+        return [_Variant(*each) for each in by_text.items()][-MAX_VARIANTS:]
+
+    def _variable(self, name: Name, environment: Environment, chooser: Hashable) -> list[_Variant]:
+        reaching, members = self._lookup(name, environment) or ((), ())
+        if all(each.formulas == {} for each in reaching):
+            return [_Variant(hole(name[-1]), {})]
+        variants = []
+        for position, each in enumerate(reaching):
+            found = self._assigned(each, members[0] if members else None, chooser or each)
+            variants += (
+                _choosing(found, {reaching: position, **dict(each.arms)}) if reaching[1:] else found
+            )
+        return self._limited(variants)
+
+    def _assigned(
+        self, assignment: Assignment, member: str | None, chooser: Hashable
+    ) -> list[_Variant]:
         formulas = assignment.formulas
         if assignment.is_parameter and assignment.environment is None:
-            return [_hole(member) if member else f"${{:{assignment.name}}}"]
+            return [_Variant(hole(member) if member else f"${{:{assignment.name}}}", {})]
         if formulas is None:
             # One that is not filled yet comes round a loop; a first turn shows the text's shape.
-            return [_hole(member or assignment.name)] if assignment.is_filled else []
-        if (assignment, member) not in self._folded:
-            self._folded[assignment, member] = []  # what it is while it is being worked out
-            formula = (
-                formulas.get(member)
-                if member and not assignment.member
-                else next(iter(formulas.values()), None)
-            )
+            return [_Variant(hole(member or assignment.name), {})] if assignment.is_filled else []
+        key = assignment, member, chooser
+        if key not in self._folded:
+            self._folded[key] = []  # what it is while it is being worked out
             if formulas:
-                self._folded[assignment, member] = self.texts(formula, assignment.environment or {})
-        return self._folded[assignment, member]
-
-
-def _hole(name: str) -> str:
-    return "${" + (re.sub(r"\W", "", name) or "value") + "}"
+                formula = (
+                    formulas.get(member)
+                    if member and not assignment.member
+                    else next(iter(formulas.values()))
+                )
+                self._folded[key] = self._variants(formula, assignment.environment or {}, chooser)
+        return self._folded[key]

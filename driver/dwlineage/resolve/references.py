@@ -38,6 +38,8 @@ class References:
             outer = outer.parent
         if self.actor.dialect.family in ("hive", "bigquery") and scope.opens(name[0]):
             return self._unqualified(name[0], scope, in_filter)
+        if name[0].startswith(("dbms_", "utl_")) or self.actor.calls.without_arguments(name):
+            return None
         self.actor.doubt(f"{'.'.join(name)} belongs to no table or variable here")
         return {}
 
@@ -100,8 +102,10 @@ class References:
                 if entry.relation.rest is not None:
                     return entry.relation.rest
             outer = outer.parent
-        if self.actor.calls.without_arguments(name):
+        if self.actor.calls.without_arguments((name,)):
             return None
+        while not scope.entries and scope.parent is not None:
+            scope = scope.parent
         stored = [
             entry.relation
             for entry in scope.entries
@@ -112,10 +116,11 @@ class References:
             self.actor.doubt(f"{name} is no column or variable that is known here")
             return {}
         seen = [table for table in tables if len(tables) > 1 and self._has_been_seen(table, name)]
-        if len(seen) != 1:
+        if len(seen or tables) > 1:
             self.actor.doubt(f"{name} is not in the definition of {_titles(tables, 'or')}")
         return self._read(
-            {table.column(plain(name)): DIRECT for table in seen or tables}, is_sure=False
+            {table.column(plain(name)): DIRECT for table in seen or tables},
+            is_sure=len(tables) == 1,
         )
 
     def deduced(self, opens: list[Open], name: str, is_sure: bool = True) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dwlineage.model import Package, Routine, Statement, TableName
+from dwlineage.model import Declare, Package, Routine, Statement, TableName
 from dwlineage.parse.pieces import steps_in
 from dwlineage.resolve.actor import Actor
 from dwlineage.resolve.calls import ANYWHERE, output_table, parameter_table, result_table
@@ -47,7 +47,7 @@ def define_routine(routine: Routine, outer: Actor) -> None:
         name = (*routine.trigger_table[:-1], *name)
     key = _key(name, outer)
     unit.routines[key] = "routine", statement
-    place = f"{statement.file}:{statement.line}"
+    place = "" if outer.in_dynamic_sql else f"{statement.file}:{statement.line}"
     holds, clash = outer.catalog.routine_rival(key, routine.overload, place, unit.name)
     if clash:
         statement.remark(f"{key[1]}.{key[2]} is defined again at {clash}, which holds")
@@ -145,6 +145,7 @@ class RoutineActor(Actor):
                 environment[name] = environment[f"${position + 1}"] = (
                     Assignment(name, table, is_parameter=True),
                 )
+            self.variables.declared[name] = Declare(name, is_text=parameter.is_text)
             if isinstance(parameter.default, str):
                 self.defaults[name] = parameter.default
         if routine.result_table:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from dwlineage.model import Name
 from dwlineage.resolve.facts import NEVER_KNOWN
+from dwlineage.resolve.flow import Arms
 from dwlineage.resolve.mappings import Table
 from dwlineage.resolve.names import plain
 
@@ -17,7 +18,7 @@ class Temporaries:
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
         self.made: list[tuple[str, Table]] = []
-        self._current: dict[str, tuple[Table, tuple[int, ...]]] = {}
+        self._current: dict[str, tuple[Table, Arms]] = {}
         self._borrowed: dict[str, list[Table]] = {}
 
     def own(self, name: Name) -> Table | None:
@@ -74,8 +75,8 @@ class Temporaries:
         return self._borrowed[name]
 
     def unknown(self, name: str) -> Table:
-        table = self.make(name)
-        self.made.pop()  # It is no definition that others could use.
-        table.identity = f"{self.actor.identity}\0{plain(name)}"
-        table.lay_out([NEVER_KNOWN])
+        """One that nothing is known to make."""
+        name = plain(name)
+        table = Table(None, (NEVER_KNOWN,), identity=f"{self.actor.identity}\0{name}")
+        self._borrowed[name] = [table]
         return table

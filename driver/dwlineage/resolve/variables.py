@@ -29,7 +29,7 @@ class Variables:
         self.actor = actor
         self.rows: dict[str, Stored | None] = {}  # a trigger's NEW and OLD
         self.shared: dict[str, Assignment] = {}  # of packages and enclosing routines
-        self.row_types: dict[str, Declare] = {}
+        self.declared: dict[str, Declare] = {}
         self._by_step: dict[tuple[Step, Name], Assignment] = {}
 
     def reaching(
@@ -131,7 +131,7 @@ class Variables:
         ]
 
     def _declared_fields(self, name: str) -> tuple[str, ...]:
-        declared = self.row_types.get(name)
+        declared = self.declared.get(name)
         if declared is None or not declared.row_type:
             return declared.fields if declared else ()
         table = self.actor.namespace.defined(self.actor.mention(declared.row_type))
@@ -214,7 +214,7 @@ class Variables:
         )
         actor.unit.answer_early_reads(mappings[0])
         assignment.is_filled, assignment.formulas = True, formulas
-        assignment.environment = actor.flow.environment
+        assignment.environment, assignment.arms = actor.flow.environment, actor.flow.arms
 
     def pour(self, table: Table, rows: Rows, member: str | None = None) -> None:
         """Fill a variable whose readers cannot know its shape: they ask for a field, or for all."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from dwlineage.model import Change, FileName, Joined, Name, Source, TableName, Write
-from dwlineage.resolve.facts import Layout
+from dwlineage.resolve.catalog import deduced_key
+from dwlineage.resolve.facts import Layout, Unknown
 from dwlineage.resolve.mappings import ALL, Column, Filters, Mapping, Node, Table
 from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import (
@@ -57,9 +58,15 @@ class Writer:
                     and source.key == ALL
                     and not source.table.is_variable
                 ):
-                    self.actor.doubt(
-                        f"the columns of {source.table.title} are not known, so * stands for them"
-                    )
+                    self._doubt_columns(source.table)
+
+    def _doubt_columns(self, table: Table) -> None:
+        self.actor.doubt(f"the columns of {table.title} are not known, so * stands for them")
+
+    def _pass_through(self, mapping: Mapping, star: Open) -> None:
+        """Unknown columns that keep their names. Nothing is lost: each one in use gets an edge."""
+        mapping.assignments.append((mapping.target.column(ALL), star.everything(), None))
+        self.actor.unit.pass_through(mapping, star)
 
     def fill(self, table: Table, rows: Rows, names: tuple[str, ...] = ()) -> list[Mapping]:
         """Give a new table or variable the columns of the rows."""
@@ -79,8 +86,7 @@ class Writer:
                 if isinstance(each, Field):
                     self._assign(mapping, table.column(next(named)), each)
                 else:
-                    self._assign(mapping, table.column(ALL), Field(ALL, each.everything()))
-                    self.actor.unit.pass_through(mapping, each)
+                    self._pass_through(mapping, each)
         return mappings
 
     def put(self, table: Table, write: Write, rows: Rows, filters: Filters, fixed: Fields) -> None:
@@ -117,8 +123,17 @@ class Writer:
                     self._assign(mapping, self._column(table, each.name), each)
             given = taken | {each.name for each in fields if isinstance(each, Field)}
             for rest in (each for each in fields if isinstance(each, Open)):
-                for name in [ALL] if table.is_open else [n for n in table.named if n not in given]:
+                for name in [each for each in table.named if each not in given]:
                     self._assign(mapping, table.column(name), Field(name, rest.column(name)))
+                if table.is_open:
+                    self._pass_through(mapping, rest)
+            return
+        if not write.columns and table.is_open and _are_alike(table.layout, fields):
+            for entry, each in zip(table.layout, fields, strict=True):
+                if isinstance(each, Open):
+                    self._pass_through(mapping, each)
+                elif isinstance(entry, str):
+                    self._assign(mapping, table.column(entry), each)
             return
         listed = [name[-1] for name in write.columns if name[-1] not in taken]
         if not write.columns:
@@ -142,9 +157,7 @@ class Writer:
                 field = each if isinstance(each, Field) else Field(ALL, each.everything())
                 self._assign(mapping, table.column(ALL), field)
             if any(everything_in([each]) for each in rest) and table.key:
-                self.actor.doubt(
-                    f"the columns of {table.title} are not known, so * stands for them"
-                )
+                self._doubt_columns(table)
         elif not has_star and fields and len(fields) != len(listed):
             may_leave_out = not write.columns and self.actor.dialect.family == "postgres"
             if (len(fields) > len(listed) or not may_leave_out) and everything_in(fields):
@@ -303,6 +316,18 @@ class Writer:
             }
         if change.on_conflict:
             self._write(change.on_conflict, target, scope, set())
+
+
+def _are_alike(layout: Layout, fields: Fields) -> bool:
+    """Are the unknown columns of both those of one table, in the same place? LIKE makes them so."""
+
+    def origin(entry: object) -> object:
+        if isinstance(entry, (str, Field)):
+            return None
+        mention, hidden = cast(Unknown, entry.unknown if isinstance(entry, Open) else entry)
+        return (deduced_key(mention), hidden) if mention else object()
+
+    return list(map(origin, layout)) == list(map(origin, fields))
 
 
 def _same(one: Name, other: Name) -> bool:

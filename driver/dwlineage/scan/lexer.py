@@ -38,7 +38,7 @@ _CLIENT_LINES = {
     "teradata": r"\.[ \t]*[a-z]{2,}\b(?![,.])",
     "mysql": r"delimiter[ \t]|(?:source|\\\.)[ \t]+\S+\.sql",
     "hive": r"!\w|source[ \t]+\S+;|set[ \t]+(?:hive|mapred|spark|tez)[\w.:]+[ \t]*=",
-    "snowflake": r"!\w",
+    "snowflake": r"!\w|(?:put|get|list|ls|remove|rm)[ \t]+(?:file:|@|[^\s(]*/)",
 }
 _PREFIXED_STRING = re.compile(r"(?<![\w$#@])(?:u&|n?q|[enbxr]|rb|br|_utf8\w*)'(?=[_'\n])")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
