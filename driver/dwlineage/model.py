@@ -72,6 +72,12 @@ class Expression(NamedTuple):
     line: int = 0
     formula: Formula | None = None
 
+    @property
+    def bare_name(self) -> str:
+        """The one unqualified name that it consists of, or else nothing."""
+        name = self.references[0][0] if self.tally == BARE and len(self.references) == 1 else ()
+        return name[0] if len(name) == 1 else ""
+
 
 # Queries
 
@@ -222,6 +228,7 @@ class Dynamic:
     text: Expression
     arguments: tuple[Argument, ...] = ()
     outputs: tuple[int, ...] = ()  # the positions of the arguments that it assigns
+    server: str | None = None  # the linked server that runs it
 
 
 @dataclass(slots=True)
@@ -260,10 +267,15 @@ class ColumnDefinition(NamedTuple):
     is_identity: bool = False
 
 
+def type_name(name: Name) -> Name:
+    """A type with fields is kept among the tables, under a name that no table has."""
+    return (*name[:-1], f"type {name[-1]}")
+
+
 @dataclass(slots=True)
 class Create:
     name: Name
-    kind: Literal["table", "view"] = "table"
+    kind: Literal["table", "view", "type"] = "table"
     temporary: bool = False
     columns: tuple[ColumnDefinition | TableName, ...] = ()  # a TableName is LIKE
     query: Query | None = None
@@ -346,6 +358,7 @@ class Parameter(NamedTuple):
     default: Formula | None = None
     optional: bool = False
     is_text: bool = True
+    row_type: Name = ()
 
 
 @dataclass(slots=True)

@@ -198,7 +198,9 @@ def diff(
     Example: dwlineage diff
     """
     with store(context, dsn) as connection:
-        statuses = dict(connection.execute("SELECT id, status FROM lineage.loads").fetchall())
+        statuses: dict[int, str] = dict(
+            connection.execute("SELECT id, status FROM lineage.loads").fetchall()
+        )
         for given in (old, new):
             if given is not None and given not in statuses:
                 raise LineageError(

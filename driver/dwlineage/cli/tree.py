@@ -36,7 +36,7 @@ def _branches(steps: list[Step], upstream: bool) -> list[tuple[str | None, str, 
     by_neighbour: defaultdict[str | None, list[Step]] = defaultdict(list)
     for step in steps:
         by_neighbour[step.source if upstream else step.target].append(step)
-    branches = []
+    branches: list[tuple[str | None, str, list[str]]] = []
     for name, ways in by_neighbour.items():
         if ways[0].expression is None:
             kinds = ", ".join(f"{way.kind} {way.weight:.2f}" for way in ways)

@@ -7,7 +7,7 @@ from dwlineage.model import Statement
 from dwlineage.resolve.catalog import TableFacts
 from dwlineage.resolve.facts import Key
 from dwlineage.resolve.mappings import Column, Node, Table
-from dwlineage.resolve.names import number, plain, shown
+from dwlineage.resolve.names import exact_mention, number, plain, shown
 from dwlineage.resolve.unit import Unit
 
 # Of several declarations of one object, the highest holds.
@@ -121,7 +121,11 @@ class Objects:
     def _table(self, table: Table) -> Iterator[Declared]:
         is_defined = table.definition is not None
         is_altered = any(column.statement for column in table.columns.values())
-        if table.key is None or not (is_defined or is_altered or table in self.ids):
+        if (
+            table.key is None
+            or table.kind == "type"
+            or not (is_defined or is_altered or table in self.ids)
+        ):
             return
         place = table.statement
         line, file = (place.line, place.file) if place else (None, None)
@@ -175,14 +179,13 @@ class Objects:
                     else DEDUCED
                 )
                 yield Declared(
-                    self.id(column), table_id, rank, column.line or (stated and stated.line), self._name(column),
-                    "column", column.data_type, stated and stated.file,
+                    self.id(column), table_id, rank, column.line or (stated.line if stated else None), self._name(column),
+                    "column", column.data_type, stated.file if stated else None,
                 )  # fmt: skip
 
     def _final_columns(self, table: Table) -> dict[str, None]:
         """Its columns once the ALTERs of other files have been applied."""
-        database, schema, name = table.key or ("", "", "")
-        facts = self.unit.catalog.table(((schema, name), database, (schema,)), self.unit.name)
+        facts = table.key and self.unit.catalog.table(exact_mention(table.key), self.unit.name)
         if not isinstance(facts, TableFacts) or facts.key != table.key:
             return table.named
         listed = (entry for entry in facts.layout if isinstance(entry, str))

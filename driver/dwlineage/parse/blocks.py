@@ -35,6 +35,7 @@ _ASSIGNMENT = rf":?{NAME}{_SUBSCRIPT}\s*:=|(?!set\b|select\b){NAME}(?:\s*\[[^;]*
 _SETTING = (
     r"set (?:session |global |local |@@|names |character |transaction |query_band|autocommit)"
 )
+_TIMING_POINT = "(?:before|after|instead of) (?:statement|each row)"
 _END_WORDS = "if|case|loop|while|for|repeat"
 
 
@@ -158,6 +159,10 @@ class Blocks:
                 block.body += read_routine(self)
                 words = set(re.findall(r"[\w$#]+", span.text.mask[start : span.start]))
                 block.shares += words.intersection(block.declares).difference(block.shares)
+            elif span.take(
+                f"{_TIMING_POINT} is"
+            ):  # of a compound trigger, which keeps its variables
+                block.body.append(Loop(self.block(has_section=True)))
             elif not span.take("declare|;"):
                 declaration = span.statement()
                 block.body += self._declared(declaration, declaration.copy())
@@ -195,7 +200,7 @@ class Blocks:
         if not found:
             return unclosed(opening, opener)
         self.span.start = found.end()
-        self.span.take(rf"(?:{NAME})?\s*(?:;|\Z)")
+        self.span.take(rf"(?:{_TIMING_POINT}|{NAME})?\s*(?:;|\Z)")
         return []
 
     # IF, CASE and loops
@@ -295,8 +300,14 @@ class Blocks:
         if word == "let":
             return self._declared(span, whole)
         if word == "forall":
+            index = Declare(span.name()[-1])
             span.until("insert|update|delete|merge|execute")
-            return steps(span, lambda code: read_statement(code, True), whole=whole)
+            return [
+                Block(
+                    steps(span, lambda code: [index, *read_statement(code, True)], whole=whole),
+                    [index.name],
+                )
+            ]
         if word == "null":
             return []
         read = self._procedural_reader(word, whole)
@@ -305,7 +316,7 @@ class Blocks:
     def _procedural_reader(self, word: str, whole: Span) -> Callable[[Span], list[Action]] | None:
         if word == "fetch":
             return read_fetch
-        if word == "perform":
+        if word == "perform" and not whole.at(r"perform (?:pg_catalog\.)?set_config"):
             return lambda code: [Run(fragments.select_list(code), discards=True)]
         if word == "get" and self.procedural:
             return _read_diagnostics

@@ -75,6 +75,8 @@ def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
         return True
     if main in ("grant", "revoke", "deny") and previous in (main, ",", "with"):
         return True
+    if main in ("create", "alter") and previous in ("after", "before"):  # in a security policy
+        return True
     if main == "alter" and here.at(
         r"(?:drop|alter) (?!table|view|proc|function|database|schema)|set\s*(?:\(|\w+\s*[=(,]|\w+_user)"
     ):

@@ -65,10 +65,9 @@ def read_execute(span: Span) -> Run:
         return _read_tsql_execute(span)
     if span.take("immediate") or span.family == "postgres":
         return read_dynamic(span)
-    if span.family in ("mysql", "teradata") and span.at(rf"{IDENTIFIER}\s*(?:using|\Z)"):
-        if span.family == "mysql" or span.find("using"):
-            text = fragments.reference(prepared(span.name()[0]), span.line)
-            return Run(Dynamic(text, fragments.arguments(span if span.take("using") else None)))
+    if span.family == "mysql" or (span.family == "teradata" and span.at(f"{IDENTIFIER} using")):
+        text = fragments.reference(prepared(span.name()[0]), span.line)
+        return Run(Dynamic(text, fragments.arguments(span if span.take("using") else None)))
     return read_call(span)
 
 

@@ -5,7 +5,6 @@ here and sqlglot is given the queries, FROM clauses and expressions.
 """
 
 import re
-from dataclasses import replace
 
 from dwlineage.model import (
     Change,
@@ -190,10 +189,22 @@ def _insert(span: Span) -> Query:
         elif rows and not rows.at("option"):
             raise rows.unexpected("the end of the statement")
     else:
-        write = write._replace(rows=read_query(rows))
+        write = write._replace(rows=_over_changed_rows(rows) or read_query(rows))
     change.writes = (write,)
     _on_conflict(span, change)
     return change
+
+
+def _over_changed_rows(span: Span) -> Query | None:
+    """T-SQL's SELECT … FROM (MERGE … OUTPUT …) is a writing CTE in another place."""
+    found = span.family == "tsql" and span.find(r"from(?=\s*\(\s*(?:merge|insert|update|delete)\b)")
+    rest = span.between(found.end(), span.end) if found else None
+    inner = rest.group() if rest else None
+    if inner is None:
+        return None
+    change = read_query(inner.isolated())
+    span.text.blank(inner.start - 1, inner.end + 1, " changed_rows")
+    return With((Cte("changed_rows", (), change, False),), fragments.plain_query(span))
 
 
 def _on_conflict(span: Span, change: Change) -> None:
@@ -337,9 +348,8 @@ def _merge(span: Span) -> Query:
         "where": first.between(conditions[-1].end(), first.end),
     }
     change = _framed(head, parts, Write("delete"))
-    return replace(
-        change, writes=tuple(write for each in branches for write in _merge_branch(each, change))
-    )
+    change.writes = tuple(write for each in branches for write in _merge_branch(each, change))
+    return change
 
 
 def _merge_branch(span: Span, merge: Change) -> list[Write]:
@@ -348,6 +358,7 @@ def _merge_branch(span: Span, merge: Change) -> list[Write]:
     guard = fragments.filters(condition) if condition.take("and") else ()
     span.expect("then")
     if span.take("do nothing"):
+        merge.filters += guard  # It keeps those rows from the branches that follow.
         return []
     if span.take("delete|del"):
         return [Write("delete", filters=guard)]

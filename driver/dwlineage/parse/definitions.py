@@ -19,6 +19,7 @@ from dwlineage.model import (
     Synonym,
     TableName,
     With,
+    type_name,
 )
 from dwlineage.parse import fragments
 from dwlineage.parse.changes import QUERY_START, read_query
@@ -29,6 +30,7 @@ _CONSTRAINT = (
     rf"|(?:fulltext|spatial) |period for|supplemental log|watermark for"
     rf"|(?:key|index)(?=\s*\(|\s*{IDENTIFIER}(?: \w+)*\s*\((?!\s*(?:\d|max\b))| {IDENTIFIER} \w*clustered)"
 )
+_METHOD = "(?:static|member|constructor|map|order|overriding) (?:member|function|procedure)"
 _TYPE_END = re.compile(
     r"(?<![\w.])(?:not|null|default|primary|references|constraint|check|unique|generated|collate|identity"
     r"|comment|as|auto_increment|autoincrement|encod(?:e|ing)|character\s+set|format|title|compress"
@@ -56,7 +58,9 @@ def read_column(span: Span) -> ColumnDefinition:
     if span.family != "tsql":
         return ColumnDefinition(name, data_type or None, line, generated)
     data_type = data_type.replace("[", "").replace("]", "")
-    return ColumnDefinition(name, data_type or None, line, generated, bool(span.find("identity")))
+    return ColumnDefinition(
+        name, data_type or None, line, generated, bool(span.find("identity|rowversion|timestamp"))
+    )
 
 
 def _entries(group: Span) -> list[Span]:
@@ -115,6 +119,11 @@ def read_table(span: Span, modifiers: list[str]) -> Create:
     create.name = fragments.table_name(span)
     if span.family == "teradata" and span.at(","):
         span.until(r"\(|as")
+    if span.take("cluster by(?: linear)?"):
+        span.group()
+    if span.take("of"):
+        create.columns = (TableName(type_name(span.name())),)
+        return create
     if span.take("partition of"):
         create.parents = (fragments.table_name(span),)
         return create
@@ -176,6 +185,22 @@ def read_schema(span: Span) -> CreateSchema:
         elif element.take("(?:or replace )?view"):
             elements.append(read_view(element, []))
     return CreateSchema(name, tuple(elements))
+
+
+def read_type(span: Span) -> list[Action]:
+    """Only a type with fields matters: it names the columns of records and results."""
+    name = type_name(span.name())
+    span.take("force")
+    if span.take(r"(?:as|is) (?:table|varray\s*\(\s*\d+\s*\)) of"):
+        return [Create(name, "type", columns=(TableName(type_name(span.name())),))]
+    if not span.take(r"(?:as|is)(?: table| object)?(?=\s*\()"):
+        return []
+    fields = [
+        entry
+        for entry in _entries(span.group() or span)
+        if not entry.at(f"{_CONSTRAINT}|{_METHOD}")
+    ]
+    return [Create(name, "type", columns=tuple(map(read_column, fields)))]
 
 
 def read_synonym(span: Span, modifiers: list[str]) -> Synonym:

@@ -12,11 +12,13 @@ from dwlineage.model import (
     Argument,
     Call,
     Expression,
+    Item,
     Kind,
     Name,
     Nested,
     Reference,
     Role,
+    Select,
 )
 from dwlineage.parse.functions import AGGREGATES, TAKE_A_UNIT, UNITS
 from dwlineage.parse.grammar import is_built_in
@@ -27,13 +29,34 @@ if TYPE_CHECKING:
 _VALUE, _CONDITION, _WINDOW_KEY = map(int, Role)
 _COPY, _DERIVED, _AGGREGATE, _WINDOW, _ = map(int, Kind)
 
-_LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.BitString, exp.ByteString)
-_LITERALS += (exp.RawString, exp.National, exp.UnicodeString, exp.JSONPath, exp.Placeholder)  # type: ignore[assignment]
-_COMPARISONS = (exp.Predicate, exp.RegexpLike, exp.RegexpILike, exp.Overlaps, exp.ArrayOverlaps)
-_COMPARISONS += (exp.ArrayContainsAll, exp.ArrayContainedBy, exp.Match)  # type: ignore[assignment]
+_LITERALS: tuple[type, ...] = (
+    exp.Literal,
+    exp.Null,
+    exp.Boolean,
+    exp.HexString,
+    exp.BitString,
+    exp.ByteString,
+)
+_LITERALS += (exp.RawString, exp.National, exp.UnicodeString, exp.JSONPath, exp.Placeholder)
+_COMPARISONS: tuple[type, ...] = (
+    exp.Predicate,
+    exp.RegexpLike,
+    exp.RegexpILike,
+    exp.Overlaps,
+    exp.ArrayOverlaps,
+)
+_COMPARISONS += (exp.ArrayContainsAll, exp.ArrayContainedBy, exp.Match)
 _SILENT = (exp.Paren, exp.And, exp.Or, exp.Not, exp.Any, exp.All, exp.Escape, exp.Distinct)
-_OPERATORS = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/", exp.Mod: "%", exp.DPipe: "||"}
-_WRITTEN_AS = {
+_AROUND_OPERANDS = (*_SILENT, *_COMPARISONS, exp.Tuple, exp.Where, exp.Having, exp.Qualify)
+_OPERATORS: dict[type, str] = {
+    exp.Add: "+",
+    exp.Sub: "-",
+    exp.Mul: "*",
+    exp.Div: "/",
+    exp.Mod: "%",
+    exp.DPipe: "||",
+}
+_WRITTEN_AS: dict[type, str] = {
     exp.TryCast: "try_cast",
     exp.StrPosition: "position",
     exp.GroupConcat: "string_agg",
@@ -63,13 +86,10 @@ def operands(node: exp.Expr) -> Iterator[exp.Expr]:
     pending = [node]
     while pending:
         node = pending.pop()
-        if isinstance(
-            node, (*_SILENT, *_COMPARISONS, exp.Tuple, exp.Where, exp.Having, exp.Qualify)
-        ):
-            if not isinstance(node, exp.Exists):
-                pending += reversed(list(children(node)))
-                continue
-        yield node
+        if isinstance(node, _AROUND_OPERANDS) and not isinstance(node, exp.Exists):
+            pending += reversed(list(children(node)))
+        else:
+            yield node
 
 
 class Components:
@@ -257,6 +277,16 @@ class Components:
         self.columns += 1
         self.nested.append(Nested(self.lowering.query(node), role, kind))
 
+    def _structure(self, node: exp.Struct, role: int, kind: int) -> None:
+        lowering = self.lowering
+        values = [
+            each.expression if isinstance(each, exp.PropertyEQ) else each
+            for each in node.expressions
+        ]
+        items = map(Item, lowering.keys(node.expressions), map(lowering.value, values))
+        self.columns += 1
+        self.nested.append(Nested(Select(tuple(items)), role, kind))
+
     def _exists(self, node: exp.Exists, role: int, kind: int) -> None:
         self.predicates += 1
         if isinstance(node.this, exp.Query):
@@ -305,11 +335,12 @@ _BY_CLASS: list[tuple[Any, _Handler]] = [
     (exp.Window, Components._window),
     (exp.Order, Components._order),
     ((exp.Filter, exp.WithinGroup), Components._aggregate_clause),
+    (exp.Struct, Components._structure),
     (exp.Exists, Components._exists),
     ((exp.Query, exp.Values), Components._subquery),
     (exp.Lambda, Components._lambda),
     ((exp.Kwarg, exp.PropertyEQ), Components._named_value),
-    ((exp.Alias, exp.Aliases, exp.Ordered, exp.Interval), Components._this),
+    ((exp.Alias, exp.Aliases, exp.Ordered, exp.Interval, exp.Limit), Components._this),
     ((exp.DataType, exp.Identifier, exp.Var, exp.NextValueFor, exp.Parameter), Components._nothing),
     (_SILENT, Components._inside),
     (_COMPARISONS, Components._predicate),

@@ -20,7 +20,7 @@ from dwlineage.model import (
     Variable,
 )
 from dwlineage.parse.queries import UNNAMED, Lowering
-from dwlineage.parse.sources import Sources, linked
+from dwlineage.parse.sources import Sources, whole_name
 from dwlineage.parse.span import IDENTIFIER, STRING, Span
 
 _CONSTANT = re.compile(rf"\s*(?:({STRING})|-?[\d.]+|null|true|false|default)\s*")
@@ -112,4 +112,9 @@ def arguments(span: Span | None) -> tuple[Argument, ...]:
 def table_name(span: Span) -> Name:
     if span.family == "bigquery" and (dashed := span.take(r"\w+(?:-\w+)+\.")):
         return (dashed[0].strip().rstrip("."), *span.name())
-    return linked(span.name(), span.family)
+    name = span.name()
+    if span.family == "oracle" and span.take(r'@(?=")'):
+        name = (*name[:-1], f"{name[-1]}@{span.name()[0]}")
+    elif span.family == "oracle" and span.at(r"@\w+"):
+        name = (*name[:-1], name[-1] + span.name()[0])
+    return whole_name(name, span.family)

@@ -12,12 +12,13 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.parser import Parser
-from sqlglot.tokens import Token, Tokenizer, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
+from sqlglot.tokens import Tokenizer
 
 from dwlineage.dialects import Dialect
 from dwlineage.errors import UnreadableError
 from dwlineage.parse.span import Span
-from dwlineage.parse.syntax import LAST_RESORTS, simplified
+from dwlineage.parse.syntax import last_resorts, simplified
 
 MAX_NESTING = 200
 
@@ -39,6 +40,8 @@ _SPECIAL_CALLS |= {
 }
 _PLAIN_CALLS = {"DECODE", "CEIL", "FLOOR", "INITCAP", "CHR", "NORMALIZE", "DATEPART", "DATE_PART"}
 _PLAIN_CALLS |= {"JSON_AGG", "ARRAY_AGG", "JSONB_EXISTS", "IF", "MAX_BY", "MIN_BY", "PERCENTILE"}
+_PLAIN_CALLS |= {"JSON_TABLE", "XMLTABLE", "JSON_ARRAYAGG", "JSON_VALUE", "JSON_QUERY"}
+_NO_CALLS = {("*", "replace"), (")", "replace"), ("select", "transform"), (")", "filter")}
 _QUOTED = re.compile(r'"[_\n]*"')
 _SELECT, _L_PAREN, _ARROW = TokenType.SELECT, TokenType.L_PAREN, TokenType.ARROW
 
@@ -61,8 +64,8 @@ def _adapt(tokens: list[Token], rewritten: frozenset[str], has_lambdas: bool) ->
     for token in tokens:
         kind = token.token_type
         if kind is _L_PAREN:
-            modifies_star = previous.text == "replace" and before.text in ("*", ")")
-            if previous.text in rewritten and not modifies_star:
+            is_keyword = (before.text, previous.text) in _NO_CALLS
+            if previous.text in rewritten and not is_keyword:
                 previous.text += " "  # a name that sqlglot does not know, so does not rewrite
         elif kind is _SELECT:
             token.comments = [str(token.end + 1)]  # ends up on the node, and gives its position
@@ -125,7 +128,7 @@ def parse(span: Span, prefix: str = "") -> exp.Expr:
         return _parsed(shown, dialect)
     except SqlglotError as error:
         first = _explained(error, span, prefix, shown)
-    for resort in LAST_RESORTS:
+    for resort in last_resorts():
         if (edited := resort(code)) != code:
             code = edited
             try:

@@ -1,5 +1,6 @@
 """The way into the parser."""
 
+import re
 from collections.abc import Iterator
 
 from dwlineage.dialects import DIALECTS
@@ -10,11 +11,17 @@ from dwlineage.parse.steps import failed, reason_of
 from dwlineage.parse.tsql import Batch
 from dwlineage.scan.piece import Piece
 
+_DIRECTIVE = re.compile(
+    r"\$(?:if|elsif)\b[^;]*?\$then\b|\$error\b[^;]*?\$end\b|(?<![\w$])\$(?:else|end)\b"
+)
+
 
 def parse_text(text: Text) -> list[Node]:
     try:
         if text.dialect.family == "tsql":
             return Batch(text.whole()).script()
+        if text.dialect.family == "oracle":  # Both arms of conditional compilation count.
+            text.mask = _DIRECTIVE.sub(lambda found: " " * len(found[0]), text.mask)
         return Blocks(text.whole(), procedural=False).script()
     except Exception as error:  # A fault of ours costs this piece, and is listed.
         return failed(text.whole(), reason_of(error))

@@ -26,7 +26,7 @@ from dwlineage.parse.expressions import Components, children, function_name, ope
 from dwlineage.parse.formulas import formula
 from dwlineage.parse.sources import Sources
 from dwlineage.parse.span import Span, key_of, quoted_key
-from dwlineage.parse.syntax import SIGILS
+from dwlineage.parse.syntax import ORIGINALS
 from dwlineage.scan.lexer import unquote
 
 _LIST_STOP = re.compile(
@@ -41,7 +41,7 @@ UNNAMED = "?column?"
 
 @lru_cache(maxsize=1 << 16)
 def _unquoted_key(word: str) -> str:
-    return key_of(word.rstrip().translate(SIGILS).lower())
+    return key_of(word.rstrip().translate(ORIGINALS).lower())
 
 
 class Lowering:
@@ -119,6 +119,8 @@ class Lowering:
             return self.key(node.this)
         if isinstance(node, exp.Identifier):
             return self.key(node)
+        if isinstance(node, exp.PropertyEQ):
+            return self.output_name(node.this)
         if isinstance(node, exp.Dot):
             return self.output_name(node.expression)
         if isinstance(node, exp.Subquery) and isinstance(node.this, exp.Select):
@@ -127,6 +129,10 @@ class Lowering:
             inner = self.output_name(node.this)
             by_type = isinstance(node, exp.Cast) and inner in (UNNAMED, "case")
             return node.args["to"].this.name.lower() if by_type else inner
+        if isinstance(node, exp.Trim) and self.dialect.family == "postgres":
+            return {"LEADING": "ltrim", "TRAILING": "rtrim"}.get(
+                node.args.get("position") or "", "btrim"
+            )
         if isinstance(node, exp.Case):
             default = node.args.get("default")
             return self.output_name(default) if isinstance(default, exp.Column) else "case"
@@ -147,7 +153,11 @@ class Lowering:
             self.dialect.grammar, copy=False, comments=False, normalize_functions=False
         )
         line = self.span.text.line_at(min(starts) + self._offset) if starts else self.span.line
-        return key_of(text.replace(" (", "(").translate(SIGILS)), line
+        return key_of(text.replace(" (", "(").translate(ORIGINALS)), line
+
+    def code_from(self, node: exp.Expr) -> Span:
+        """The code from a call's name on."""
+        return self.span.between(node.meta_get("start", 0) + self._offset, self.span.end)
 
     def _entries(self, node: exp.Select) -> list[Span] | None:
         """Where the entries of a select list stand in the code."""
@@ -332,6 +342,8 @@ class Lowering:
                 qualifier = (f"record {len(sources)}",)
                 sources.append(Sources(self).function(record)._replace(alias=qualifier[0]))
             return [Star(qualifier, place[1])]
+        if isinstance(node, exp.EQ) and node.this.is_string and self.dialect.family == "tsql":
+            return [Item(self.key(node.this), self.value(node.expression))]
         inner = node.this if type(node) is exp.Alias else node
         value = self.with_formula(inner, place) if folds else self.value(inner, place)
         if isinstance(node, exp.Aliases):

@@ -161,8 +161,12 @@ def _oracle_routine(reader: Blocks, opening: Span, routine: Routine) -> list[Nod
     if language := span.take(r"language (\w+)|(external)"):
         span.statement()
         return _not_read(opening, span, routine, f"it is written in {language[1] or 'C'}")
-    end = span.start
-    routine.body.body = reader.inside(span).block(has_section=True)
+    return _with_declarations(reader, opening, routine)
+
+
+def _with_declarations(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
+    end = reader.span.start
+    routine.body.body = reader.inside(reader.span).block(has_section=True)
     return _defined(opening, end, routine)
 
 
@@ -211,11 +215,10 @@ def _trigger(reader: Blocks, opening: Span, routine: Routine, kind: str) -> list
     if span.take("execute (?:function|procedure)"):
         attach = Attach(table, span.name(), routine.row_aliases)
         return _defined(opening, span.statement().end, attach)
-    if span.at("compound|nothing"):
-        if span.at("nothing"):
-            return skipped(opening.between(opening.start, span.statement().end))
-        span.start = span.end
-        return _not_read(opening, span, routine, "compound triggers are not supported")
+    if span.at("nothing"):
+        return skipped(opening.between(opening.start, span.statement().end))
+    if span.take("compound trigger"):
+        return _with_declarations(reader, opening, routine)
     return (
         _macro(reader, opening, routine) if span.at(r"\(") else _with_body(reader, opening, routine)
     )

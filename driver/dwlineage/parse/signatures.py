@@ -28,6 +28,7 @@ def read_parameters(span: Span | None, routine: Routine) -> None:
         modes = before or entry.take(_MODE) or entry.find("output|out")
         mode = "".join(modes[0].split()) if modes else "in"
         data_type = entry.until(":=|default|=")
+        row_type = data_type.copy().name() if data_type.at(rf"{NAME}(?: readonly|%rowtype)") else ()
         has_default = entry.take(":=|default|=")
         default = (
             fragments.value(entry.until("output|out|readonly")).formula if has_default else None
@@ -35,7 +36,13 @@ def read_parameters(span: Span | None, routine: Routine) -> None:
         takes = mode != "out" or entry.family == "tsql"
         parameters.append(
             Parameter(
-                name, takes, "out" in mode, default, bool(has_default), may_be_text(data_type)
+                name,
+                takes,
+                "out" in mode,
+                default,
+                bool(has_default),
+                may_be_text(data_type),
+                row_type,
             )
         )
         types += [data_type.code.split("(")[0].strip()] if takes else []
@@ -57,11 +64,12 @@ def read_result(header: Span, routine: Routine) -> None:
     is_set = span.take("setof")
     if span.take("table"):
         routine.returns_rows = True
-        routine.result = tuple(getattr(column, "name", "") for column in read_columns(span.group()))  # type: ignore[misc]
+        routine.result = tuple(getattr(column, "name", "") for column in read_columns(span.group()))
     elif outputs and span.family == "postgres":
         routine.returns_rows = True
-    elif span.family == "postgres" and not span.at("record|void|trigger"):
-        routine.returns_rows = bool(is_set)
-        routine.result = (TableName(span.name()),)
     else:
         routine.returns_rows = bool(is_set or header.find("pipelined"))
+        if span.family in ("postgres", "oracle") and not span.at(
+            "record|void|trigger|sys_refcursor"
+        ):
+            routine.result = (TableName(span.name()),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
@@ -26,6 +27,7 @@ from dwlineage.model import (
 )
 from dwlineage.parse.functions import ROW_COLUMNS
 from dwlineage.parse.grammar import is_built_in
+from dwlineage.parse.span import Span
 
 if TYPE_CHECKING:
     from dwlineage.parse.queries import Lowering
@@ -33,8 +35,10 @@ if TYPE_CHECKING:
 _FILE_FORMATS = ("parquet", "csv", "json", "orc", "delta", "text", "avro")
 
 
-def linked(name: Name, family: str) -> Name:
-    """Oracle's `schema.table@link` is `link.schema.table`."""
+def whole_name(name: Name, family: str) -> Name:
+    """Oracle's `schema.table@link` is `link.schema.table`. Hive quotes `db.table` as one."""
+    if family == "hive" and len(name) == 1:
+        return tuple(name[0].split("."))
     for position, part in enumerate(name):
         if family == "oracle" and "@" in part[1:]:
             table, _, link = part.partition("@")
@@ -141,7 +145,7 @@ class Sources:
             return self._numbered(self.function(this, qualifier), node)
         if len(qualifier) == 1 and qualifier[0] in _FILE_FORMATS and "/" in last[0]:
             return Source(FileName(this.name))
-        name = linked((*qualifier, *last), lowering.dialect.family)
+        name = whole_name((*qualifier, *last), lowering.dialect.family)
         if name in (("dual",), ("sys", "dual")):
             return Source(Select(()), "dual")
         return Source(TableName(name))
@@ -183,7 +187,10 @@ class Sources:
                 return self.function(node.expressions[0])
             if name in ("openquery", "dblink") and node.expressions:
                 position = 1 if len(node.expressions) > 1 else 0
-                return Source(Dynamic(lowering.with_formula(node.expressions[position])))
+                server = lowering.output_name(node.expressions[0]) if name == "openquery" else None
+                return Source(
+                    Dynamic(lowering.with_formula(node.expressions[position]), server=server)
+                )
             if name in ("containstable", "freetexttable") and len(node.expressions) > 2:
                 return self._full_text(*node.expressions[:2])
             if name == "crosstab" and node.expressions:
@@ -196,12 +203,12 @@ class Sources:
                 lowering.value(exp.Unnest(expressions=[each.copy()])) for each in node.expressions
             )
             return Source(Generator(tuple(Item(name, each) for each in arrays), value), name)
-        declared = node.args.get("columns") or (
-            node.expressions if isinstance(node, exp.OpenJSON) else ()
-        )
-        if isinstance(node, exp.JSONTable):
-            declared = list(node.find_all(exp.JSONColumnDef))
-        names = tuple(lowering.key(column.this) for column in declared if column.this)
+        declared = node.expressions if isinstance(node, exp.OpenJSON) else ()
+        names = tuple(lowering.key(column.this) for column in declared)
+        if name in ("json_table", "xmltable"):
+            call = lowering.code_from(node)
+            call.skip()
+            names = tuple(_listed_columns(call.group()))
         names = names or ROW_COLUMNS.get(name) or (name,)
         return Source(Generator(tuple(Item(each, value) for each in names), value), name)
 
@@ -279,3 +286,14 @@ def _holds_tables(node: exp.Expr) -> bool:
     if isinstance(node, exp.Subquery):
         return bool(node.args.get("joins") or node.args.get("alias")) or _holds_tables(node.this)
     return isinstance(node, (exp.Table, exp.Lateral, exp.Unnest))
+
+
+def _listed_columns(span: Span | None) -> Iterator[str]:
+    """The names after COLUMNS in JSON_TABLE or XMLTABLE."""
+    if span is not None:
+        span.until("columns")
+        span.skip()
+        for entry in span.unwrapped().split():
+            yield from (
+                _listed_columns(entry) if entry.at("nested (?:path )?'_*'") else entry.name()[-1:]
+            )

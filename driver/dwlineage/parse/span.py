@@ -73,9 +73,9 @@ class Text:
             self._breaks = [found.start() for found in re.finditer("\n", self.raw)]
         return self.line + bisect_left(self._breaks, position)
 
-    def blank(self, start: int, end: int) -> None:
+    def blank(self, start: int, end: int, instead: str = "") -> None:
         """Hide a clause from the grammars."""
-        self.mask = self.mask[:start] + " " * (end - start) + self.mask[end:]
+        self.mask = self.mask[:start] + instead.ljust(end - start) + self.mask[end:]
 
     def whole(self) -> Span:
         return Span(self, 0, len(self.raw))

@@ -8,6 +8,7 @@ from dwlineage.model import (
     Action,
     Alter,
     Alteration,
+    Change,
     ColumnDefinition,
     Create,
     Dynamic,
@@ -17,11 +18,21 @@ from dwlineage.model import (
     Name,
     Operation,
     Run,
+    Source,
+    TableName,
     Use,
     Variable,
+    Write,
 )
 from dwlineage.parse import definitions, fragments, transfers
-from dwlineage.parse.calls import INTO, prepared, read_call, read_execute, read_variables
+from dwlineage.parse.calls import (
+    INTO,
+    prepared,
+    read_call,
+    read_dynamic,
+    read_execute,
+    read_variables,
+)
 from dwlineage.parse.changes import read_query
 from dwlineage.parse.span import NAME, STRING, Span, Text
 from dwlineage.scan.lexer import HOLE
@@ -122,13 +133,31 @@ _NAME_IN_A_VALUE = re.compile(
 def read_statement(span: Span, procedural: bool) -> list[Action]:
     """No action means that the statement is known to move no data."""
     verb = span.peek()
+    if (
+        verb in ("execute", "exec")
+        and span.family == "postgres"
+        and not procedural
+        and not span.text.is_dynamic
+    ):
+        return []  # It runs what PREPARE has already shown.
+    if setting := span.at(rf"(?:select|perform) (?:pg_catalog\.)?set_config\s*\(\s*(?={STRING})"):
+        name, value, *_ = [*span.between(setting.end(), span.end).split(), span, span]
+        if name.string() == "search_path" and value.at(STRING):
+            return [Use(path=search_path(value.until(r"\)")))]
     if span.family in ("snowflake", "hive") and _NAME_IN_A_VALUE.search(span.code):
         return [_with_names_filled_in(span)]
     if span.family == "teradata" and span.at("lock|locking|using"):
-        span.until("sel|select|ins|insert|upd|update|del|delete|merge|with")
-        return read_statement(span, procedural) if span else []
-    if span.at(r"update statistics|replace (?:recursive )?view|delete (?:database|user)"):
+        head = span.until("sel|select|ins|insert|upd|update|del|delete|merge|with")
+        imported = [transfers.read_using(head)] if head.take("using file") else []
+        return [*imported, *read_statement(span, procedural)] if span else []
+    if span.family == "teradata" and span.take("ct"):
+        return [definitions.read_table(span, [])]
+    if span.at(
+        r"update (?:index |all |table )?statistics|replace (?:recursive )?view|delete (?:database|user)"
+    ):
         return _create(span) if verb == "replace" else []
+    if verb == "perform":
+        return []
     if verb in _QUERIES:
         return _query(span, procedural)
     if verb in _READERS:
@@ -164,7 +193,7 @@ def _lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
     if "into" not in span.code:
         return None
     for found in span.matches(
-        rf"(?:insert|ins|merge|replace)(?: (?:ignore|overwrite|all|first))? into|{INTO}"
+        rf"(?:insert|ins|merge|replace)(?: (?:ignore|overwrite|all|first|delayed|\w+_priority))*(?: top\s*\(\w+\))? into|{INTO}"
     ):
         if not found[0].startswith(("into", "bulk")):
             if span.family == "tsql" or span.find("returning|return") is None:
@@ -179,7 +208,7 @@ def _lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
             rest.until("from")
             names: tuple[Name, ...] = ()
         else:
-            rest.take("strict")
+            rest.take("strict|existing(?= table)")
             rest.take('(?:(?:local |global )?temp(?:orary)? |unlogged )?(?:table )?(?=[\\w"#@:])')
             names = read_variables(rest)[0]
         span.text.blank(found.start(), rest.start)
@@ -213,6 +242,14 @@ def _query(span: Span, procedural: bool) -> list[Action]:
     names, after = into
     if after.take("outfile|dumpfile"):
         return [Run(transfers.exported(query, after))]
+    if after.at("existing table"):
+        return [
+            Run(
+                Change(
+                    Source(TableName(names[0])), (Write("insert", rows=query, sees_target=False),)
+                )
+            )
+        ]
     temporary = bool(after.at(r"(?:local |global )?temp(?:orary)? (?!from\b)"))
     makes_table = span.family == "tsql" or (span.family == "postgres" and not procedural)
     if makes_table or temporary or after.at("table"):
@@ -222,7 +259,7 @@ def _query(span: Span, procedural: bool) -> list[Action]:
 
 def object_kind(span: Span) -> tuple[str, list[str]]:
     """Read from CREATE through the kind of object; give the kind and the words before it."""
-    modifiers = []
+    modifiers: list[str] = []
     while span and len(modifiers) < 24:
         if kind := span.take(rf"(?:{OBJECT_KINDS})(?!\s*=)"):
             return kind[0].strip(), modifiers
@@ -239,6 +276,8 @@ def _create(span: Span) -> list[Action]:
         return [] if span.at("log on") else [definitions.read_view(span, modifiers)]
     if kind == "schema":
         return [definitions.read_schema(span)]
+    if kind == "type":
+        return definitions.read_type(span)
     if kind == "synonym":
         return [definitions.read_synonym(span, modifiers)]
     if kind == "index" and "join" in modifiers:
@@ -333,6 +372,8 @@ def _prepare(span: Span) -> list[Action]:
 
 def _call(span: Span) -> list[Action]:
     span.skip()
+    if span.take(r"dbc\.sysexecsql"):
+        return [read_dynamic(span)]
     return [read_call(span)]
 
 

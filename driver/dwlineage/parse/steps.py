@@ -43,7 +43,9 @@ def steps(span: Span, read: Reader, listed: bool = True, whole: Span | None = No
     except Exception as error:  # Whatever went wrong, the rest of the file can still be read.
         statement.fail(reason_of(error))
     dialect = span.text.dialect.name
-    return [Step(statement, action, dialect, listed) for action in actions or [None]]
+    if not actions:
+        return [Step(statement, None, dialect, listed)]
+    return [Step(statement, action, dialect, listed) for action in actions]
 
 
 def skipped(span: Span) -> list[Node]:

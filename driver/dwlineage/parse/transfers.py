@@ -2,7 +2,18 @@
 
 import re
 
-from dwlineage.model import Change, FileName, Item, Query, Select, Source, Star, TableName, Write
+from dwlineage.model import (
+    Change,
+    FileName,
+    Item,
+    Query,
+    Run,
+    Select,
+    Source,
+    Star,
+    TableName,
+    Write,
+)
 from dwlineage.parse import fragments
 from dwlineage.parse.changes import read_partition, read_query
 from dwlineage.parse.span import Span, Text
@@ -68,18 +79,20 @@ def read_load(span: Span) -> Query:
     """What follows LOAD DATA."""
     if span.take("into|overwrite"):  # BigQuery names the table first
         table = Source(TableName(fragments.table_name(span)))
+        write = Write("insert", _columns(span.group()))
         span.start = span.text.mask.find("'", max(span.text.mask.find("uris"), 0))
-        return _loaded(table, _path(span), Write("insert"), span)
+        return _loaded(table, _path(span), write, span)
     span.until("'")
     path = _path(span)
     empties = bool(span.until("into table").find("overwrite"))
     span.expect("into table")
     table = Source(TableName(fragments.table_name(span)))
     partition = read_partition(span.group()) if span.take("partition") else ()
-    listed = span.until("set")
+    listed = span.until("(?<!character.)set")
     listed.until(r"\(")
+    computed = tuple(entry.name()[-1:] for entry in span.split()) if span.take("set") else ()
     change = _loaded(
-        table, path, Write("insert", _columns(listed.group()), partition=partition), span
+        table, path, Write("insert", _columns(listed.group()) + computed, partition=partition), span
     )
     change.empties = empties
     return change
@@ -89,6 +102,13 @@ def read_bulk_insert(span: Span) -> Query:
     table = Source(TableName(fragments.table_name(span)))
     span.expect("from")
     return _loaded(table, _path(span), Write("insert"), span)
+
+
+def read_using(span: Span) -> Run:
+    """BTEQ's USING names the fields of the file that is being imported."""
+    source = Source(FileName(_path(span)))
+    fields = _columns(span.unwrapped())
+    return Run(Select((Star(line=span.line),), (source,)), fields)
 
 
 def read_unload(span: Span) -> Query:

@@ -30,6 +30,7 @@ from dwlineage.parse.signatures import may_be_text
 from dwlineage.parse.span import IDENTIFIER, NAME, Span
 from dwlineage.parse.steps import steps
 
+_SCALAR = r"(?:text|n?varchar2?|\w*int(?:eger)?|number|numeric|date\w*|bool\w*|record)\b"
 _ROW_QUERY = rf"{QUERY_START}|{CHANGES}"
 
 
@@ -156,12 +157,12 @@ class Variables:
         return actions
 
     def _type(self, span: Span) -> Declare:
-        if not span.at(rf"{NAME}\s*(?:%\s*rowtype|\Z|index by|not null)"):
+        if not span.at(rf"(?!{_SCALAR}){NAME}\s*(?:%\s*rowtype|\Z|index by|not null)"):
             return Declare("")
         name = span.name()
         if name[-1] in self.types or name[-1] in self.cursors:
             return self.types.get(name[-1], Declare(""))
-        return Declare("", name if span.at("%") or span.family == "postgres" else ())
+        return Declare("", name)
 
     def _record_type(self, span: Span) -> None:
         name = span.name()[-1]

@@ -17,7 +17,7 @@ from dwlineage.resolve.dynamic import DynamicSql
 from dwlineage.resolve.facts import Alias, Key, Mention, Trigger
 from dwlineage.resolve.flow import Assignment, Flow
 from dwlineage.resolve.mappings import Column, Mapping, Table
-from dwlineage.resolve.names import plain, without_placeholders
+from dwlineage.resolve.names import without_placeholders
 from dwlineage.resolve.queries import Queries
 from dwlineage.resolve.relations import Relation, Rows, Stored
 from dwlineage.resolve.temporaries import Temporaries
@@ -46,6 +46,7 @@ class Actor:
         self.database: str = outer.database if outer else unit.database
         self.path: tuple[str, ...] = outer.path if outer else ()  # empty: the default
         self.own_schema: str | None = None  # where a routine or view looks before the path
+        self.server: str | None = None
         self.is_package = self.is_void = False
         self.defaults: dict[str, str] = {}
         self.reads: dict[Column, None] = {}
@@ -98,8 +99,8 @@ class Actor:
                 self.ddl.alter(alter)
             case model.Empty() as empty:
                 self.ddl.empty(empty)
-            case model.Declare(name) as declared:
-                self.variables.declared[plain(name)] = declared
+            case model.Declare() as declared:
+                self.variables.declare(declared)
             case model.Use(database, path):
                 self._use(database, path)
             case model.CreateSchema(name, elements):
@@ -163,6 +164,8 @@ class Actor:
 
     def mention(self, name: Name, home_only: bool = False) -> Mention:
         path = self._search_path()
+        if self.server:
+            name = (self.server, *("",) * (3 - len(name)), *name)
         if self.own_schema and self.own_schema not in path[:1]:
             is_late = self.dialect.family == "postgres" or (
                 home_only and self.dialect.family == "tsql"
@@ -218,9 +221,9 @@ class Actor:
     def relation(self, name: Name, reads: bool = True) -> Relation:
         if len(name) == 1 and (row := self.variables.rows.get(name[0])):
             return Stored(row.tables, self.reads)
-        if name[0][:1] in (":", "@") and reads and not self.temporaries.own(name):
-            if (fields := self.variables.fields(name)) is not None and fields:
-                return Rows(fields)
+        is_variable = name[0][:1] in (":", "@") and not self.temporaries.own(name)
+        if is_variable and reads and (fields := self.variables.fields(name)):
+            return Rows(fields)
         tables = self.tables(name)
         if reads and not (self._defining and self._defining.kind == "view"):
             self.access(tables, "read")

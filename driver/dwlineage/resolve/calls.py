@@ -21,7 +21,7 @@ from dwlineage.model import (
     Variable,
 )
 from dwlineage.resolve.facts import CallSite, Signature
-from dwlineage.resolve.mappings import ALL, DIRECT, CallLink, Table, Value, united
+from dwlineage.resolve.mappings import ALL, DIRECT, CallLink, Node, Table, Value, united
 from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import Field, Rows, everything_in, union_of
 from dwlineage.resolve.scope import Scope
@@ -105,24 +105,17 @@ class Calls:
         ]
 
     def argument(self, value: Expression, outer: Scope) -> Rows:
-        if (
-            value.tally == BARE
-            and value.references
-            and outer.known(value.references[0][0][0]) is None
-        ):
-            name = value.references[0][0]
-            fields = self.actor.variables.fields(name) if len(name) == 1 else None
-            if fields and len(fields) > 1:
-                return Rows(fields)
+        if outer.known(value.bare_name) is None and (record := self.actor.variables.record(value)):
+            return Rows(record)
         scope = Scope(outer)
         return Rows([Field("", self.actor.queries.value(value, scope))], scope.filters)
 
     def scalar(self, call: Call, scope: Scope) -> Value:
         """What a function adds to its arguments, which the expression has already."""
         member = (call.member,) if call.member else ()
-        if self.actor.dialect.family in ("oracle", "bigquery", "snowflake") and len(call.name) == 1:
-            if (element := self.actor.variables.value((*call.name, *member))) is not None:
-                return element
+        may_index = self.actor.dialect.family == "oracle" and len(call.name) == 1
+        if may_index and (element := self.actor.variables.value((*call.name, *member))) is not None:
+            return element
         rows = self._called(call, scope)
         if rows is None:
             return {}
@@ -215,10 +208,9 @@ class Calls:
         actor.note_call(signature.key, "routine")
 
         def link(outer: Table, inner: Table, pairs: list[tuple[str, str]], inward: bool) -> None:
-            ends = [(outer.column(one), inner.column(other)) for one, other in pairs]
-            actor.unit.links += [
-                CallLink(number, identity, *pair, inward) for pair in ((outer, inner), *ends)
-            ]
+            ends: list[tuple[Node, Node]] = [(outer, inner)]
+            ends += [(outer.column(one), inner.column(other)) for one, other in pairs]
+            actor.unit.links += [CallLink(number, identity, *pair, inward) for pair in ends]
 
         for position, argument in bound:
             name, takes, gives, _ = signature.parameters[position]

@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple, TypeVar
 
+from dwlineage.model import type_name
 from dwlineage.resolve.directory import Directory
 from dwlineage.resolve.facts import (
     CallSite,
@@ -108,6 +109,10 @@ class Catalog:
     def _defined(self, mention: Mention) -> Key | None:
         return self._followed(mention)[0]
 
+    def _shaped(self, mention: Mention) -> Key | None:
+        """The table, or else the type, whose columns a name stands for."""
+        return self._defined(mention) or self._defined((type_name(mention[0]), *mention[1:]))
+
     def _winner(self, key: Key, among: Iterable[UnitName] | None = None) -> UnitName:
         rivals = self._definitions[key]
         units = list(rivals if among is None else among)
@@ -127,7 +132,7 @@ class Catalog:
             return list(layout)
         columns: list[str | Unknown] = []
         for entry in layout:
-            key = None if isinstance(entry, str) or entry[0] is None else self._defined(entry[0])
+            key = None if isinstance(entry, str) or entry[0] is None else self._shaped(entry[0])
             free = (
                 [unit for unit in self._definitions[key] if (key, unit) not in self._being_laid_out]
                 if key

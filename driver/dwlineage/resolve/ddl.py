@@ -42,7 +42,9 @@ class Ddl:
                     else [column.name]
                 )
         table = self._made(create)
-        keeps_its_columns = create.if_missing and table.layout
+        # The catalog has this very definition too, and then nothing was there before.
+        is_first = table.statement is actor.statement and actor.unit.holds(table)
+        keeps_its_columns = create.if_missing and table.layout and not is_first
         if table.key and not keeps_its_columns:
             self._replace(table, create)
         listed = [each for each in create.columns if isinstance(each, ColumnDefinition)]
@@ -64,20 +66,19 @@ class Ddl:
         actor = self.actor
         name = create.name
         if create.temporary or actor.is_local_name(name):
-            return actor.temporaries.make(name[-1], keep=create.if_missing)
+            return actor.temporaries.create(name, keep=create.if_missing)
         key = actor.namespace.home_key(actor.mention(name, home_only=True))
-        if create.if_missing and (
-            existing := actor.namespace.defined(((key[1], key[2]), key[0], (key[1],)))
-        ):
-            if existing.key == key and existing.definition is None:
-                existing.definition, existing.statement = [], actor.statement
         table = actor.namespace.current.get(key)
+        if create.if_missing:
+            table = actor.namespace.at(key) or table
         if table is None:
             table = actor.namespace.add(Table(key, ()), key)
-        elif table.definition is None:
-            table.lay_out(())
-        if not (create.if_missing and table.layout):
-            actor.unit.if_missing[table] = create.if_missing
+        if table.definition is None:
+            table.definition, table.statement = [], actor.statement
+            table.if_missing = create.if_missing
+            if not (create.if_missing and table.in_catalog):
+                table.lay_out(())
+        table.if_missing &= create.if_missing
         return table
 
     def _replace(self, table: Table, create: Create) -> None:
@@ -200,7 +201,7 @@ class Ddl:
             current[table.key] = table
             if table.definition is None:
                 table.definition, table.statement = [], actor.statement
-            actor.unit.if_missing[table] = False
+            table.if_missing = False
 
     def _alter_column(
         self, table: Table, name: Name, alteration: Alteration, column: ColumnDefinition

@@ -46,8 +46,10 @@ class DynamicSql:
         actor.queries.value(dynamic.text, scope)
         environment = self._environment(dynamic, scope)
         outer, outer_results, step = actor.flow.environment, self.results, actor.step
-        self.results = results = []
+        results: list[Rows] = []
+        self.results = results
         self.depth += 1
+        actor.server = dynamic.server
         statuses: set[str] = set()
         try:
             for text in self._texts(dynamic):
@@ -58,6 +60,7 @@ class DynamicSql:
                 self._give_outputs(dynamic, end)
         finally:
             self.depth -= 1
+            actor.server = None
             self.results, actor.flow.environment, actor.step = outer_results, outer, step
         if statuses == {"skipped"} and step.statement.status == "parsed":
             actor.unit.idle.add(step.statement)

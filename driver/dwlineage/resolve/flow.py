@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from dwlineage.model import Block, Branch, Formula, Jump, Label, Loop, Node, Step
 from dwlineage.resolve.mappings import Table
 
-
 # The branches, loops and handlers that a step is inside, each with the number of its arm.
 Arms = tuple[tuple[int, int], ...]
 
@@ -157,9 +156,10 @@ class Flow:
         end = self.run(block.body, start)
         ends = [end, *target.exits]
         if block.handlers:
-            anywhere = joined(
-                [start, *({each.name: (each,)} for each in dict.fromkeys(self._made[first:]))]
-            )
+            made: list[Environment] = [
+                {each.name: (each,)} for each in dict.fromkeys(self._made[first:])
+            ]
+            anywhere = joined([start, *made])
             ends += [self._inside(handler, anywhere or start) for handler in block.handlers]
         self._targets.pop()
         end = joined(ends)

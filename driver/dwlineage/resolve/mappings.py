@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dwlineage.model import BARE, Expression, Kind, Role, Statement, Tally
@@ -18,7 +19,7 @@ class Table:
     """
 
     __slots__ = (
-        "columns", "computed", "definition", "identity", "in_catalog", "is_variable", "key", "kind", "layout",
+        "columns", "computed", "definition", "identity", "if_missing", "in_catalog", "is_variable", "key", "kind", "layout",
         "named", "origins", "retired", "settled", "statement",
     )  # fmt: skip
 
@@ -34,10 +35,10 @@ class Table:
         self.origins: list[Table] = []  # the tables whose unknown columns it took by a star
         self.statement: Statement | None = None  # where it is defined, or else first used
         self.definition: list[Mapping] | None = None  # None unless this file defines it
-        self.in_catalog = self.settled = self.is_variable = False
+        self.if_missing = self.in_catalog = self.settled = self.is_variable = False
         self.lay_out(layout)
 
-    def lay_out(self, layout: Layout | list[str | Unknown]) -> None:
+    def lay_out(self, layout: Sequence[str | Unknown]) -> None:
         self.layout = tuple(layout)
         self.named = {entry: None for entry in layout if isinstance(entry, str)}
 

@@ -34,6 +34,10 @@ def candidates(mention: Mention) -> Iterator[Key]:
     yield ".".join(filter(None, databases)) or database, schema or path[-1], last
 
 
+def exact_mention(key: Key) -> Mention:
+    return key[1:], key[0], key[1:2]
+
+
 def natural_order(text: str) -> list[tuple[str, int]]:
     """V2 comes before V10."""
     return [(word, int(digits or -1)) for word, digits in re.findall(r"(\D*)(\d{0,18})", text)]

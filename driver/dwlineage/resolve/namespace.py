@@ -4,7 +4,7 @@ from dwlineage.model import Statement
 from dwlineage.resolve.catalog import Catalog, TableFacts, UnitName, deduced_key
 from dwlineage.resolve.facts import Key, Mention
 from dwlineage.resolve.mappings import Table
-from dwlineage.resolve.names import candidates
+from dwlineage.resolve.names import candidates, exact_mention
 
 
 class Namespace:
@@ -42,6 +42,11 @@ class Namespace:
         table.retired, table.computed = set(facts.retired), set(facts.computed)
         table.in_catalog, table.settled = True, facts.settled
         return self.add(table, facts.key)
+
+    def at(self, key: Key) -> Table | None:
+        """The table that is defined under exactly this name."""
+        table = self.defined(exact_mention(key))
+        return table if table and table.key == key else None
 
     def deduced(self, mention: Mention, home: str, statement: Statement) -> Table:
         """A table that no source defines. Without a schema it is put in `home`."""

@@ -27,19 +27,56 @@ from dwlineage.model import (
     Union,
     With,
 )
+from dwlineage.resolve.facts import NEVER_KNOWN
 from dwlineage.resolve.mappings import DIRECT, Filters, Value, add_way, united
 from dwlineage.resolve.names import plain
 from dwlineage.resolve.references import References
-from dwlineage.resolve.relations import Field, Fields, Open, Relation, Rows, everything_in, union_of
+from dwlineage.resolve.relations import (
+    Field,
+    Fields,
+    Open,
+    Record,
+    Relation,
+    Rows,
+    everything_in,
+    union_of,
+)
 from dwlineage.resolve.scope import Entry, Scope, without
 
 if TYPE_CHECKING:
     from dwlineage.resolve.actor import Actor
 
 
+# The sources of one reference, its role and kind, and 1 if the tally leaves it out.
+_Part = tuple[Value, int, int, int]
+# Functions that give back a record that they are given, or an array of such.
+_KEEP_FIELDS = frozenset(
+    ["array_agg", "any_value", "first_value", "last_value", "array", "unnest", "explode", "bracket"]
+    + ["collect_list", "offset", "safe_offset", "ordinal", "lag", "lead"]
+)
+
+
 def _substituted(outer: Tally, inner: Tally) -> Tally:
     """The outer expression with one of its references replaced by the inner one."""
     return (outer[0] + inner[0] - 1, outer[1] + inner[1], outer[2] + inner[2], outer[3] + inner[3])
+
+
+def _combined(parts: list[_Part], tally: Tally, expression: Expression) -> Value:
+    value: Value = {}
+    is_bare = tally == BARE
+    for found, role, kind, unwritten in parts:
+        outer = (tally[0] + 1, tally[1], tally[2], tally[3]) if unwritten else tally
+        for source, way in found.items():
+            if way is DIRECT:
+                way = (outer, role, kind, expression)
+            else:
+                shown = way[3] if is_bare and way[3] else expression
+                way = (_substituted(outer, way[0]), role or way[1], max(kind, way[2]), shown)
+            if source in value:
+                add_way(value, source, way)
+            else:
+                value[source] = way
+    return value
 
 
 class Queries:
@@ -51,7 +88,7 @@ class Queries:
 
     def value(self, expression: Expression, scope: Scope, in_filter: bool = False) -> Value:
         tally = expression.tally
-        parts = []
+        parts: list[_Part] = []
         for name, role, kind in expression.references:
             found = self.references.value(name, scope, in_filter)
             if found is None:
@@ -65,22 +102,28 @@ class Queries:
             rows = self.rows(query if gives_values else _without_stars(query), scope)
             scope.filters |= rows.filters
             if gives_values:
-                parts.append((everything_in(rows.entries), role, kind, 0))
-        value: Value = {}
-        is_bare = tally == BARE
-        for found, role, kind, unwritten in parts:
-            outer = (tally[0] + 1, tally[1], tally[2], tally[3]) if unwritten else tally
-            for source, way in found.items():
-                if way is DIRECT:
-                    way = (outer, role, kind, expression)
-                else:
-                    shown = way[3] if is_bare and way[3] else expression
-                    way = (_substituted(outer, way[0]), role or way[1], max(kind, way[2]), shown)
-                if source in value:
-                    add_way(value, source, way)
-                else:
-                    value[source] = way
-        return value
+                is_record = len(rows.entries) > 1
+                parts.append(
+                    ((Record if is_record else everything_in)(rows.entries), role, kind, 0)
+                )
+        values = [part for part in parts if not part[1]]
+        if (
+            len(values) == 1
+            and isinstance(values[0][0], Record)
+            and _KEEP_FIELDS.issuperset(tally[3])
+        ):
+            others = [part for part in parts if part[1]]
+            return Record(
+                [
+                    each._replace(
+                        value=_combined([(each.value, *values[0][1:]), *others], tally, expression)
+                    )
+                    if isinstance(each, Field)
+                    else each
+                    for each in values[0][0].fields
+                ]
+            )
+        return _combined(parts, tally, expression)
 
     def filter(self, operands: tuple[Expression, ...], scope: Scope) -> None:
         for operand in operands:
@@ -181,15 +224,9 @@ class Queries:
             )
         if isinstance(key.value, int):
             return everything_in(fields[key.value - 1 : key.value]) if key.value > 0 else {}
-        references = key.value.references
-        if (
-            key.output_first
-            and key.value.tally == BARE
-            and references
-            and len(references[0][0]) == 1
-        ):
-            if (output := scope.outputs.get(references[0][0][0])) is not None:
-                return output
+        name = key.value.bare_name
+        if key.output_first and name in scope.outputs:
+            return scope.outputs[name]
         return self.value(key.value, scope, in_filter=True)
 
     def _star(self, star: Star, scope: Scope) -> Fields:
@@ -200,15 +237,22 @@ class Queries:
         elif (record := self.actor.variables.fields(star.qualifier)) is not None:
             fields = record
         else:  # a column that is a structure
-            fields = [
-                Open((), (None, ()), self.references.value(star.qualifier, scope, False) or {})
-            ]
+            fields = self._members(self.references.value(star.qualifier, scope, False) or {})
         for item in star.replaced:
             fields = _replaced(fields, item.name, self._field(item, scope))
         for old, new in star.renamed:
             value = self.references.column_of(Rows(fields), old)
             fields = _replaced(fields, old, Field(new, value or {}))
         return without(fields, star.without) if star.without else fields
+
+    def _members(self, structure: Value) -> Fields:
+        if isinstance(structure, Record):
+            return structure.fields
+        data_type = next((getattr(source, "data_type", None) for source in structure), None)
+        names = (
+            self.actor.variables.fields_of_type(tuple(data_type.split("."))) if data_type else ()
+        )
+        return [Field(name, structure) for name in names] or [Open((), NEVER_KNOWN, structure)]
 
     # FROM
 

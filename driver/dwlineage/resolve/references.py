@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dwlineage.model import Name
+from dwlineage.model import Name, Source, TableName
 from dwlineage.parse.functions import NILADIC
 from dwlineage.resolve.mappings import DIRECT, Column, Table, Value, united
 from dwlineage.resolve.names import plain
-from dwlineage.resolve.relations import Open, Relation, Stored, everything_in
+from dwlineage.resolve.relations import Open, Record, Relation, Rows, Stored, everything_in, spread
 from dwlineage.resolve.scope import Scope
 
 if TYPE_CHECKING:
@@ -28,20 +28,30 @@ class References:
     def _qualified(self, name: Name, scope: Scope, in_filter: bool) -> Value | None:
         for length in range(len(name) - 1, 0, -1):  # What follows the column is a field of it.
             if (relation := scope.relation(name[:length])) is not None:
-                return self.column_of(relation, name[length])
+                return self._member(self.column_of(relation, name[length]), name[length + 1 :])
         if (variable := self.actor.variables.value(name)) is not None:
             return variable
         outer: Scope | None = scope
         while outer is not None:
             if (structure := outer.known(name[0])) is not None:
-                return structure
+                return self._member(structure, name[1:])
             outer = outer.parent
+        if self.actor.dialect.family == "teradata":  # A table that is merely named is joined.
+            entry = self.actor.queries.add_source(Source(TableName(name[:-1])), scope)
+            return self.column_of(entry.relation, name[-1])
         if self.actor.dialect.family in ("hive", "bigquery") and scope.opens(name[0]):
             return self._unqualified(name[0], scope, in_filter)
         if name[0].startswith(("dbms_", "utl_")) or self.actor.calls.without_arguments(name):
             return None
         self.actor.doubt(f"{'.'.join(name)} belongs to no table or variable here")
         return {}
+
+    def _member(self, value: Value | None, members: Name) -> Value | None:
+        if members and isinstance(value, Record):
+            return self._member(
+                self.column_of(Rows(value.fields, rest=value), members[0]), members[1:]
+            )
+        return value
 
     def column_of(self, relation: Relation, name: str) -> Value | None:
         if found := relation.known(name):
@@ -86,13 +96,16 @@ class References:
         if whole_row is not None and (
             actor.dialect.family in ("postgres", "bigquery") or not opens
         ):
-            return everything_in(whole_row.fields())
+            return Record(whole_row.fields())
         return self.deduced(opens, name) if opens else self._unknown(name, scope)
 
     def _without_value(self, name: str, scope: Scope) -> Value:
         """A session's variable, a bind marker or a placeholder."""
         if name.startswith("${") and not self.actor.in_dynamic_sql:
             self.actor.doubt(f"{name} has no value; give it with --var")
+        if name[1:].isdigit() and name[0] == "$" and self.actor.dialect.family == "snowflake":
+            position = int(name[1:])
+            return everything_in([*spread(scope.star(), position, exact=False)[position - 1 :]])
         return scope.known(name) or {}
 
     def _unknown(self, name: str, scope: Scope) -> Value | None:

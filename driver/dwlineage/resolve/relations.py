@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dwlineage.model import Expression
 from dwlineage.resolve.facts import Unknown
-from dwlineage.resolve.mappings import ALL, DIRECT, Column, Filters, Table, Value, united
+from dwlineage.resolve.mappings import ALL, DIRECT, Column, Filters, Node, Table, Value, Way, united
 from dwlineage.resolve.names import plain
 
 
@@ -43,6 +43,16 @@ class Open(NamedTuple):
 
 
 Fields = list[Field | Open]
+
+
+class Record(dict[Node, Way]):
+    """A value that has fields of its own: a whole row, or a structure."""
+
+    __slots__ = ("fields",)
+
+    def __init__(self, fields: Fields) -> None:
+        super().__init__(everything_in(fields))
+        self.fields = fields
 
 
 def everything_in(fields: Fields) -> Value:
@@ -147,8 +157,8 @@ def union_of(arms: list[Rows], by_name: bool) -> Fields:
     """By position. Where an arm's columns are unknown, the rest of it may feed any that are left."""
     if by_name:
         values: dict[str, list[Value]] = {}
-        for each in (each for arm in arms for each in arm.entries if isinstance(each, Field)):
-            values.setdefault(each.name, []).append(each.value)
+        for named in (each for arm in arms for each in arm.entries if isinstance(each, Field)):
+            values.setdefault(named.name, []).append(named.value)
         opens = [each for arm in arms for each in arm.opens()]
         return [*(Field(name, united(found)) for name, found in values.items()), *opens]
     first = arms[0].entries

@@ -9,7 +9,7 @@ from dwlineage.resolve.calls import ANYWHERE, output_table, parameter_table, res
 from dwlineage.resolve.facts import Key, Layout, Signature, routine_actor
 from dwlineage.resolve.flow import Assignment, Environment, joined
 from dwlineage.resolve.mappings import ALL
-from dwlineage.resolve.names import fingerprint, plain
+from dwlineage.resolve.names import exact_mention, fingerprint, plain
 from dwlineage.resolve.relations import Field, Rows, Stored, everything_in
 from dwlineage.resolve.variables import variable_table
 from dwlineage.resolve.writes import layout_of
@@ -145,7 +145,9 @@ class RoutineActor(Actor):
                 environment[name] = environment[f"${position + 1}"] = (
                     Assignment(name, table, is_parameter=True),
                 )
-            self.variables.declared[name] = Declare(name, is_text=parameter.is_text)
+            self.variables.declared[name] = Declare(
+                name, parameter.row_type, is_text=parameter.is_text
+            )
             if isinstance(parameter.default, str):
                 self.defaults[name] = parameter.default
         if routine.result_table:
@@ -163,12 +165,8 @@ class RoutineActor(Actor):
             )
             return
         only = rows.entries[0] if len(rows.entries) == 1 else None
-        references = (
-            only.expression.references if isinstance(only, Field) and only.expression else ()
-        )
-        if len(references) == 1 and references[0][2] == 0 and len(references[0][0]) == 1:
-            record = self.variables.fields(references[0][0])
-            rows = Rows(record, rows.filters) if record and len(record) > 1 else rows
+        if isinstance(only, Field) and (record := self.variables.record(only.expression)):
+            rows = Rows(record, rows.filters)
         self._returned(rows)
 
     def show(self, rows: Rows) -> None:
@@ -197,8 +195,7 @@ class RoutineActor(Actor):
                 mapping.assignments.append((target.column(ALL), everything_in([each]), None))
 
     def _width(self) -> int | None:
-        key = self.key or ("", "", "")
-        for signature in self.catalog.routines(((key[1], key[2]), key[0], (key[1],)), ()):
+        for signature in self.catalog.routines(exact_mention(self.enclosing[-1]), ()):
             if signature.overload == self.routine.overload and all(
                 isinstance(each, str) for each in signature.result
             ):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 MAX_LENGTH = 1 << 20
 TRUE, FALSE = "true", "false"
@@ -17,9 +18,7 @@ def _literal(text: str) -> str:
 
 
 def _identifier(text: str) -> str:
-    return (
-        text if re.fullmatch(r"[a-z_\d]+", text) else '"' + text.replace('"', '""') + '"'
-    )
+    return text if re.fullmatch(r"[a-z_\d]+", text) else '"' + text.replace('"', '""') + '"'
 
 
 def _formatted(template: str, *values: str) -> str:
@@ -41,6 +40,14 @@ def _outside_holes(change: Callable[[str], str]) -> Callable[[str], str]:
     )
 
 
+def _concat(*parts: str) -> str:
+    return "".join(parts)
+
+
+def _same(text: str) -> str:
+    return text
+
+
 def _character(code: str) -> str:
     return chr(int(code))
 
@@ -55,8 +62,8 @@ def _plus(left: str, right: str) -> str:
     return str(int(left) + int(right)) if left.isdigit() and right.isdigit() else left + right
 
 
-_FUNCTIONS: dict[str, Callable[..., str]] = {
-    "concat": lambda *parts: "".join(parts),
+_FUNCTIONS: dict[str, Any] = {
+    "concat": _concat,
     "concat_ws": lambda separator, *parts: separator.join(parts),
     "+": _plus,
     "eq": lambda left, right: _compared(left, right, TRUE, FALSE),
@@ -68,12 +75,14 @@ _FUNCTIONS: dict[str, Callable[..., str]] = {
     "lower": _outside_holes(str.lower),
     "quote_ident": _identifier,
     "quotename": lambda text, quote="[": _literal(text) if quote == "'" else f"[{text}]",
-    **dict.fromkeys(["quote_literal", "quote_nullable", "quote", "enquote_literal"], _literal),
-    **dict.fromkeys(
-        ["trim", "ltrim", "rtrim", "btrim", "to_char", "str", "to_varchar"], lambda text: text
-    ),
-    **dict.fromkeys(["chr", "char", "nchar"], _character),
 }
+_FUNCTIONS |= dict.fromkeys(
+    ["quote_literal", "quote_nullable", "quote", "enquote_literal"], _literal
+)
+_FUNCTIONS |= dict.fromkeys(
+    ["trim", "ltrim", "rtrim", "btrim", "to_char", "str", "to_varchar"], _same
+)
+_FUNCTIONS |= dict.fromkeys(["chr", "char", "nchar"], _character)
 
 
 def applied(function: str, arguments: Sequence[str]) -> str:
@@ -82,7 +91,7 @@ def applied(function: str, arguments: Sequence[str]) -> str:
         grows = function == "replace" and arguments[2:]
         growth = arguments[0].count(arguments[1]) * len(arguments[2]) if grows else 0
         if sum(map(len, arguments)) + growth <= MAX_LENGTH:
-            return _FUNCTIONS[function](*arguments)
+            return str(_FUNCTIONS[function](*arguments))
     except (KeyError, TypeError, ValueError, OverflowError):
         pass  # not a function that we know, or not with these arguments
     unknown = _HOLE.search(" ".join(arguments))

@@ -13,22 +13,22 @@ from dwlineage.resolve.names import plain
 if TYPE_CHECKING:
     from dwlineage.resolve.actor import Actor
 
+_TEMPORARY_SCHEMAS = ("pg_temp", "tempdb", "_session", "session", "global_temp", "")
+
 
 class Temporaries:
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
         self.made: list[tuple[str, Table]] = []
         self._current: dict[str, tuple[Table, Arms]] = {}
+        self._schemas: dict[str, str] = {}
         self._borrowed: dict[str, list[Table]] = {}
 
     def own(self, name: Name) -> Table | None:
-        if (
-            len(name) > 1
-            and name[-2] not in ("pg_temp", "tempdb", "_session", "session", "")
-            and not name[-1].startswith("#")
-        ):
-            # MySQL and Snowflake let a temporary table be named with its schema.
-            if self.actor.dialect.family not in ("mysql", "snowflake", "teradata"):
+        if len(name) > 1 and name[-2] not in _TEMPORARY_SCHEMAS and not name[-1].startswith("#"):
+            # These let a temporary table be named with an ordinary schema, where it hides others.
+            in_any_schema = self.actor.dialect.family in ("mysql", "snowflake", "teradata")
+            if not in_any_schema or self._schemas.get(plain(name[-1]), name[-2]) != name[-2]:
                 return None
         found = self._current.get(plain(name[-1]))
         return found and found[0]
@@ -50,6 +50,10 @@ class Temporaries:
         self.made.append((name, table))
         self._current[name] = table, self.actor.flow.arms
         return table
+
+    def create(self, name: Name, keep: bool) -> Table:
+        self._schemas[plain(name[-1])] = self.actor.namespace.home_key(self.actor.mention(name))[1]
+        return self.make(name[-1], keep)
 
     def empty(self, name: Name, drops: bool) -> bool:
         table, key = self.own(name), plain(name[-1])

@@ -41,7 +41,6 @@ class Unit:
         self.calls: dict[tuple[Caller, Key, str, bool, Statement], None] = {}
         self.routines: dict[Key, tuple[str, Statement]] = {}
         self.schemas: dict[tuple[str, str], Statement] = {}
-        self.if_missing: dict[Table, bool] = {}
         self.idle: set[Statement] = set()  # turned out to move no data, unless they are also busy
         self.busy: set[Statement] = set()
         self.superseded: set[Table] = set()  # another file's definition holds
@@ -64,6 +63,10 @@ class Unit:
         return self
 
     # For actors
+
+    def holds(self, table: Table) -> bool:
+        """Is this file's definition the one that the catalog goes by?"""
+        return table.key is None or self.catalog.rival(table.key, self.name)[0]
 
     def next_number(self) -> int:
         self._count += 1
@@ -132,7 +135,7 @@ class Unit:
                         table.kind,
                         table.layout,
                         place,
-                        self.if_missing.get(table, False),
+                        table.if_missing,
                         mark,
                         computed,
                     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dwlineage.model import Block, Declare, Formula, Name, Run, Step, Write
+from dwlineage.model import Block, Declare, Expression, Formula, Name, Run, Step, Write, type_name
 from dwlineage.resolve.facts import NEVER_KNOWN, PackageVariable
 from dwlineage.resolve.flow import Assignment, Environment
 from dwlineage.resolve.folding import formulas_of
@@ -63,7 +63,9 @@ class Variables:
         actor = self.actor
         if actor.dialect.family != "oracle":
             return None
-        options = [((key[1], f"{key[2]}.{name[0]}"), 1) for key in actor.enclosing[:1]]
+        options: list[tuple[Name, int]] = [
+            ((key[1], f"{key[2]}.{name[0]}"), 1) for key in actor.enclosing[:1]
+        ]
         options += [
             ((*name[: length - 2], ".".join(name[length - 2 : length])), length)
             for length in (2, 3)
@@ -95,6 +97,17 @@ class Variables:
             return None
         reaching, members = found
         member = plain(members[0]) if members else None
+        arms = self.actor.flow.arms
+        for last in reaching if member else ():
+            if (
+                last.member == member
+                and not last.adds
+                and last.is_filled
+                and arms[: len(last.arms)] == last.arms
+            ):
+                reaching = reaching[
+                    reaching.index(last) :
+                ]  # It has replaced the record's own field.
         return united(
             [
                 _held(each, member)
@@ -130,12 +143,34 @@ class Variables:
             for entry in layout
         ]
 
+    def record(self, expression: Expression | None) -> Fields | None:
+        """The fields, if the expression is just a variable that has several."""
+        name = expression.bare_name if expression else ""
+        if name.startswith("@") and (table := self.actor.temporaries.own((name,))):
+            return Stored([table], {}).fields()
+        fields = self.fields((name,)) if name else None
+        return fields if fields and len(fields) > 1 else None
+
     def _declared_fields(self, name: str) -> tuple[str, ...]:
         declared = self.declared.get(name)
         if declared is None or not declared.row_type:
             return declared.fields if declared else ()
-        table = self.actor.namespace.defined(self.actor.mention(declared.row_type))
-        return tuple(table.named) if table and not table.is_open else ()
+        return self.fields_of_type(declared.row_type)
+
+    def fields_of_type(self, name: Name) -> tuple[str, ...]:
+        """A table is a type too, except in T-SQL."""
+        actor = self.actor
+        for spelling in (type_name(name), name)[: 1 if actor.dialect.family == "tsql" else 2]:
+            table = actor.namespace.defined(actor.mention(spelling))
+            if table and not table.is_open:
+                return tuple(table.named)
+        return ()
+
+    def declare(self, declared: Declare) -> None:
+        name = plain(declared.name)
+        self.declared[name] = declared
+        if name[0] == "@" and (columns := self._declared_fields(name)):
+            self.actor.temporaries.make(name).lay_out(columns)
 
     # Assigning
 
@@ -222,10 +257,10 @@ class Variables:
         is_record = len(rows.entries) > 1
         for each in rows.entries:
             value = each.value if isinstance(each, Field) else each.everything()
-            part = member or (
-                plain(each.name) if is_record and isinstance(each, Field) else NO_RECORD
-            )
-            mapping.assignments += [(table.column(key), value, None) for key in (ALL, part)]
+            own_name = plain(each.name) if isinstance(each, Field) else ""
+            parts = [member] if member else [own_name] if is_record else [own_name, NO_RECORD]
+            keys = dict.fromkeys([ALL, *(part or NO_RECORD for part in parts)])
+            mapping.assignments += [(table.column(key), value, None) for key in keys]
 
 
 def _held(assignment: Assignment, member: str | None) -> Value:

@@ -104,7 +104,7 @@ class Writer:
                 and all(isinstance(each, Field) for each in fields[-len(dynamic) :])
             ):
                 named = zip(dynamic, fields[-len(dynamic) :], strict=True)
-                keyed = [Field(name, *each[1:]) for name, each in named]  # type: ignore[arg-type]
+                keyed = [Field(name, *each[1:]) for name, each in named]
                 del fields[-len(dynamic) :]
                 taken = {*dynamic}
             else:
@@ -122,11 +122,11 @@ class Writer:
                 if isinstance(each, Field):
                     self._assign(mapping, self._column(table, each.name), each)
             given = taken | {each.name for each in fields if isinstance(each, Field)}
-            for rest in (each for each in fields if isinstance(each, Open)):
+            for star in (each for each in fields if isinstance(each, Open)):
                 for name in [each for each in table.named if each not in given]:
-                    self._assign(mapping, table.column(name), Field(name, rest.column(name)))
+                    self._assign(mapping, table.column(name), Field(name, star.column(name)))
                 if table.is_open:
-                    self._pass_through(mapping, rest)
+                    self._pass_through(mapping, star)
             return
         if not write.columns and table.is_open and _are_alike(table.layout, fields):
             for entry, each in zip(table.layout, fields, strict=True):
@@ -156,7 +156,8 @@ class Writer:
             for each in rest:
                 field = each if isinstance(each, Field) else Field(ALL, each.everything())
                 self._assign(mapping, table.column(ALL), field)
-            if any(everything_in([each]) for each in rest) and table.key:
+            sources = everything_in(rest)  # A file has no columns to lose.
+            if table.key and any(isinstance(source, Column) for source in sources):
                 self._doubt_columns(table)
         elif not has_star and fields and len(fields) != len(listed):
             may_leave_out = not write.columns and self.actor.dialect.family == "postgres"

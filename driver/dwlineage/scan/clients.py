@@ -9,7 +9,9 @@ from typing import Literal
 class Command:
     """`sql` stands for SQL; `send` ends a statement, and `generate` runs the rows that it gives."""
 
-    verb: Literal["set", "unset", "include", "sql", "send", "generate", "delimiter", "ignore"]
+    verb: Literal[
+        "set", "unset", "include", "sql", "send", "generate", "delimiter", "import", "ignore"
+    ]
     name: str = ""
     value: str = ""
 
@@ -36,7 +38,11 @@ _RULES = {
         ("set", rf":setvar\s+{_SET}\s*{_VALUE}"),
         ("include", rf":r\s+{_VALUE}"),
     ],
-    "teradata": [("include", rf"\.\s*run\s+file\s*=?\s*{_VALUE}")],
+    "teradata": [
+        ("ignore", r"\.\s*run\s+file\b.*log(?:on|in).*"),  # It holds a password, not SQL.
+        ("include", rf"\.\s*run\s+file\s*=?\s*{_VALUE}"),
+        ("import", r"\.\s*import\b.*?\b(?:file|ddname)\s*=?\s*(?P<value>[^\s,;]+).*"),
+    ],
     "mysql": [
         ("delimiter", r"delimiter\s+(?P<value>\S+).*"),
         ("include", rf"(?:source|\\\.)\s+{_VALUE}"),
@@ -64,7 +70,7 @@ def read_command(line: str, family: str) -> Command:
     for verb, pattern in _RULES[family]:
         if found := re.fullmatch(rf"\s*(?:{pattern})[\s;]*", line, re.I):
             name, value = (found.groupdict().get(group) or "" for group in ("name", "value"))
-            if verb in ("set", "include") and family != "hive":
+            if verb in ("set", "include", "import") and family != "hive":
                 value = _unquoted(value) if family == "postgres" else value.strip("'\"")
             return Command(verb, name.lower(), value)  # type: ignore[arg-type]
     return Command("ignore")

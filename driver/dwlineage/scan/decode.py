@@ -49,9 +49,10 @@ def _decoded(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         pass
-    # Chinese comes in runs of high bytes; accented Latin letters mostly stand alone.
+    # Chinese comes in runs of high bytes. Accented Latin letters stand alone, or inside a word.
     runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", data)]
-    if sum(length for length in runs if length > 1) > 0.8 * sum(runs):
+    in_words = 2 * len(re.findall(rb"[A-Za-z][\x80-\xff]{2}[A-Za-z]", data))
+    if sum(length for length in runs if length > 1) - in_words > 0.7 * sum(runs):
         lenient = data.decode("utf-8-sig", errors="replace")
         if lenient.count("\ufffd") < 0.05 * sum(runs):
             return lenient

@@ -53,7 +53,7 @@ def fill(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
     if "{" in text or "$(" in text or "<%" in text:
         anywhere = "|".join(filter(None, [_ANYWHERE, _BY_FAMILY.get(dialect.family)]))
         text = re.sub(anywhere, value, text)
-    for pattern in filter(None, [_IN_CODE.get(dialect.family), "{" in text and _TEMPLATE]):
+    for pattern in filter(None, [_IN_CODE.get(dialect.family), _TEMPLATE if "{" in text else None]):
         if re.search(pattern, text, re.I):
             # A template is filled before the server sees it, so also inside $$ bodies.
             code = mask(text.replace("$$", "  "), dialect)

@@ -14,6 +14,7 @@ from dwlineage.scan.placeholders import fill
 Includer = Callable[[str, bool, Piece], Iterator[Piece]]
 
 _PIECE_SIZE = 1 << 16  # long scripts are cut, so that all cores can parse them
+_USING = re.compile(r"(?i)(?:\A|;)\s*using\b")
 _COMMANDS = re.compile(f"{CLIENT}+")
 # Hive's SET takes any name, so it cannot be told from UPDATE's SET by its line alone.
 _HIVE_COMMANDS = re.compile(rf"{CLIENT}+|(?:\A|(?<=[;{CLIENT}]))\s*set\s+[\w.:]+\s*=[^;\n]*;")
@@ -29,6 +30,7 @@ class Script:
     given: Mapping[str, str]  # the user's values, which the script's own do not override
     include: Includer
     delimiter: str = ";"
+    imported: str | None = None  # the file whose rows BTEQ's USING takes
 
     def pieces(self, text: str, line: int) -> Iterator[Piece]:
         if self.dialect.family == "postgres" and "\\" not in text and len(text) < _PIECE_SIZE:
@@ -69,6 +71,8 @@ class Script:
             self.variables.pop(command.name, None)
         elif command.verb == "delimiter":
             self.delimiter = command.value.lower()
+        elif command.verb == "import":
+            self.imported = command.value.replace("'", "''")
         elif command.verb == "include":
             yield from self.include(command.value, bool(command.name), written)
         elif command.verb == "sql":
@@ -94,6 +98,8 @@ class Script:
                 yield end, end
 
     def _piece(self, text: str, line: int) -> Iterator[Piece]:
+        if self.imported:
+            text = _USING.sub(lambda found: f"{found[0]} FILE '{self.imported}'", text)
         if text.strip():
             yield Piece(self._filled(text), line, self.dialect.name)
 

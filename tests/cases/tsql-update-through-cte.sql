@@ -1,0 +1,7 @@
+-- dialect: tsql
+-- edge: stg.fare.price -> dw.fare.amount
+-- filter: stg.fare.id -> dw.fare
+
+CREATE TABLE dw.fare (id int, amount money)
+;WITH pair AS (SELECT d.amount AS old, s.price AS new FROM dw.fare d INNER HASH JOIN stg.fare s ON s.id = d.id)
+UPDATE pair SET old = new
