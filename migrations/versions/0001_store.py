@@ -77,7 +77,7 @@ CREATE TABLE expression (
     text text NOT NULL
 );
 
--- A source of a target column. `kind` and `role` count from 0, as lineage.transformations lists them.
+-- A source of a target column. `kind` and `role` count from 0 in lineage.transformations' lists.
 CREATE TABLE flow (
     unit_id integer NOT NULL,
     mapping_no integer NOT NULL,
@@ -220,8 +220,11 @@ CREATE INDEX ON schema_edge (source_id);
 CREATE TABLE graph (
     id smallint PRIMARY KEY,
     name text NOT NULL,
-    is_closed boolean NOT NULL DEFAULT true,
-    pointers bigint NOT NULL DEFAULT 0
+    pointers bigint NOT NULL DEFAULT 0,
+    -- The budget and the number of edges when its closure was given up. Queries then walk.
+    exceeded_budget bigint,
+    exceeding_edges bigint,
+    is_closed boolean NOT NULL GENERATED ALWAYS AS (exceeded_budget IS NULL) STORED
 );
 INSERT INTO graph (id, name)
 VALUES (1, 'lineage between columns'), (2, 'lineage between tables'), (3, 'impact between tables');

@@ -1,11 +1,13 @@
 -- One row per change of a column edge. An edge's row knows the load that made it as it is, so only
 -- what has ended needs rows of its own.
 CREATE OR REPLACE VIEW lineage.edge_changes AS
-SELECT change.load_id::integer AS load_id, change.source::text AS source, change.target::text AS target,
+SELECT change.load_id::integer AS load_id, change.source::text AS source,
+       change.target::text AS target,
        CASE WHEN change.old_weight IS NULL THEN 'added'
             WHEN change.new_weight IS NULL THEN 'removed'
             ELSE 'reweighted' END AS change,
-       change.old_weight::double precision AS old_weight, change.new_weight::double precision AS new_weight
+       change.old_weight::double precision AS old_weight,
+       change.new_weight::double precision AS new_weight
 FROM (
     SELECT edge.since_load, source.name, target.name, edge.old_weight, edge.weight
     FROM lineage_store.column_edge AS edge

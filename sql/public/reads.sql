@@ -21,7 +21,7 @@ FROM (
     SELECT read.statement_id, read.source_id, NULL
     FROM lineage_store.read
     WHERE (read.target_id IS NULL OR read.target_id < 0)
-      AND NOT EXISTS (SELECT FROM lineage_store.local_feed AS feed WHERE feed.local_id = read.target_id)
+      AND NOT EXISTS (SELECT FROM lineage_store.local_feed WHERE local_id = read.target_id)
 ) AS used
 JOIN lineage_store.node AS source ON source.id = used.source_id
 LEFT JOIN lineage_store.node AS target ON target.id = used.target_id
@@ -29,10 +29,12 @@ LEFT JOIN lineage_store.node AS source_table ON source_table.id = source.table_i
 LEFT JOIN lineage_store.statement ON statement.id = used.statement_id;
 
 COMMENT ON VIEW lineage.reads IS
-    'One row per column that a statement names or reaches by a star, with the table that it writes.';
+    'One row per column that a statement names or reaches by a star, '
+    'with the table that it writes.';
 COMMENT ON COLUMN lineage.reads.source IS 'The column.';
 COMMENT ON COLUMN lineage.reads.target IS
-    'The table written; for a temporary one, each lasting table that it feeds. NULL if there is none.';
+    'The table written; for a temporary one, each lasting table that it feeds. '
+    'NULL if there is none.';
 COMMENT ON COLUMN lineage.reads.file IS 'The file, relative to its source''s root.';
 COMMENT ON COLUMN lineage.reads.line IS 'The line on which the statement starts.';
 COMMENT ON COLUMN lineage.reads.source_table IS 'The column''s table.';

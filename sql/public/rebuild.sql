@@ -1,3 +1,4 @@
+-- Applies every rule again to all stored mappings, as a load of its own.
 CREATE OR REPLACE PROCEDURE lineage.rebuild()
 LANGUAGE plpgsql AS $$
 DECLARE

@@ -8,7 +8,8 @@ JOIN lineage_store.unit ON unit.id = statement.unit_id
 JOIN lineage_store.source ON source.id = unit.source_id;
 
 COMMENT ON VIEW lineage.statements IS
-    'One row per statement, those inside routines too. The parse rate is parsed / (parsed + partial + failed).';
+    'One row per statement, those inside routines too. '
+    'The parse rate is parsed / (parsed + partial + failed).';
 COMMENT ON COLUMN lineage.statements.id IS
     'The same from load to load, while the statement stays in its place.';
 COMMENT ON COLUMN lineage.statements.source_name IS 'The source that it was loaded with.';
@@ -16,7 +17,8 @@ COMMENT ON COLUMN lineage.statements.file IS 'The file, relative to its source''
 COMMENT ON COLUMN lineage.statements.line IS 'The line on which it starts.';
 COMMENT ON COLUMN lineage.statements.routine IS 'The routine that it is inside, if any.';
 COMMENT ON COLUMN lineage.statements.status IS
-    'parsed: fully understood. partial: some lineage is missing or guessed. failed: not read. skipped: known to move no data.';
+    'parsed: fully understood. partial: some lineage is missing or guessed. '
+    'failed: not read. skipped: known to move no data.';
 COMMENT ON COLUMN lineage.statements.error IS
     'Why it is partial or failed, or the definition that it clashes with.';
 COMMENT ON COLUMN lineage.statements.sql IS

@@ -1,5 +1,7 @@
 -- One row per edge on the way from a node, breadth first, with the evidence for it.
-CREATE OR REPLACE FUNCTION lineage.trail(node text, direction text DEFAULT 'upstream', max_depth integer DEFAULT NULL)
+CREATE OR REPLACE FUNCTION lineage.trail(
+    node text, direction text DEFAULT 'upstream', max_depth integer DEFAULT NULL
+)
 RETURNS TABLE (
     depth integer, source text, target text, kind text, weight double precision,
     expression text, via text, file text, line integer

@@ -1,9 +1,11 @@
 -- One row per primitive transformation (paper, definition 3), locals bypassed.
 CREATE OR REPLACE VIEW lineage.transformations AS
-SELECT source.name::text AS source, target.name::text AS target, way.weight::double precision AS weight,
+SELECT source.name::text AS source, target.name::text AS target,
+       way.weight::double precision AS weight,
        (ARRAY['copy', 'derived', 'aggregate', 'window', 'constant'])[way.kind + 1] AS kind,
        (ARRAY['value', 'condition', 'window_key'])[way.role + 1] AS role,
-       expression.text::text AS expression, statement.file::text AS file, expression.line::integer AS line,
+       expression.text::text AS expression, statement.file::text AS file,
+       expression.line::integer AS line,
        source_table.name::text AS source_table, target_table.name::text AS target_table,
        mapping.statement_id::bigint AS statement_id, way.via::text AS via
 FROM lineage_store.transformation AS way
@@ -13,10 +15,12 @@ LEFT JOIN lineage_store.node AS source_table ON source_table.id = source.table_i
 LEFT JOIN lineage_store.node AS target_table ON target_table.id = target.table_id
 JOIN lineage_store.mapping ON (mapping.unit_id, mapping.no) = (way.unit_id, way.mapping_no)
 LEFT JOIN lineage_store.statement ON statement.id = mapping.statement_id
-LEFT JOIN lineage_store.expression ON (expression.unit_id, expression.no) = (way.unit_id, way.expression_no);
+LEFT JOIN lineage_store.expression
+    ON (expression.unit_id, expression.no) = (way.unit_id, way.expression_no);
 
 COMMENT ON VIEW lineage.transformations IS
-    'One row per source of a target column in one mapping. Variables and temporary tables are bypassed.';
+    'One row per source of a target column in one mapping. '
+    'Variables and temporary tables are bypassed.';
 COMMENT ON COLUMN lineage.transformations.source IS
     'The column or file that is read. NULL for a constant.';
 COMMENT ON COLUMN lineage.transformations.target IS 'The column or file that is written.';
@@ -25,7 +29,8 @@ COMMENT ON COLUMN lineage.transformations.kind IS 'copy, derived, aggregate, win
 COMMENT ON COLUMN lineage.transformations.role IS
     'value; condition (of a CASE or FILTER); or window_key (also an aggregate''s ORDER BY).';
 COMMENT ON COLUMN lineage.transformations.expression IS
-    'The target''s expression. Where that only names a column of a CTE or subquery, that column''s.';
+    'The target''s expression. '
+    'Where that only names a column of a CTE or subquery, that column''s.';
 COMMENT ON COLUMN lineage.transformations.file IS 'The file, relative to its source''s root.';
 COMMENT ON COLUMN lineage.transformations.line IS 'The line of the expression.';
 COMMENT ON COLUMN lineage.transformations.source_table IS 'The table, view or file of the source.';

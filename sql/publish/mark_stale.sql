@@ -1,4 +1,4 @@
--- Notes the nodes that these units declare, the tables that they write and the locals they feed.
+-- Notes the tables that these units write and the locals that they feed.
 CREATE OR REPLACE PROCEDURE lineage_store.mark_stale(p_units integer[])
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -6,9 +6,8 @@ BEGIN
         CREATE TEMP TABLE stale (what text, id bigint) ON COMMIT DROP;
     END IF;
     INSERT INTO pg_temp.stale (what, id)
-    SELECT 'node', node_id FROM lineage_store.declaration WHERE unit_id = ANY (p_units)
-    UNION ALL
-    SELECT 'table', target_id FROM lineage_store.mapping WHERE unit_id = ANY (p_units) AND target_id > 0
+    SELECT 'table', target_id FROM lineage_store.mapping
+    WHERE unit_id = ANY (p_units) AND target_id > 0
     UNION ALL
     SELECT 'local', target_id FROM lineage_store.local_step WHERE unit_id = ANY (p_units);
 END

@@ -1,7 +1,9 @@
--- Adds or updates the stale nodes from their best declarations. Those that nothing declares any
--- more are left for publish to delete, since the edges that go with them still need their names.
-CREATE OR REPLACE PROCEDURE lineage_store.publish_nodes()
+-- Adds or updates the nodes that these units declare or used to, each from its best declaration.
+-- Those that nothing declares any more are left for publish to delete.
+CREATE OR REPLACE PROCEDURE lineage_store.publish_nodes(p_units integer[])
 LANGUAGE plpgsql AS $$
+DECLARE
+    v_is_all boolean := NOT EXISTS (SELECT FROM lineage_store.unit WHERE id <> ALL (p_units));
 BEGIN
     MERGE INTO lineage_store.node
     USING (
@@ -9,16 +11,24 @@ BEGIN
                CASE WHEN said.kind = 'column' THEN said.parent_id
                     WHEN said.kind IN ('table', 'view', 'file') THEN said.node_id END AS table_id
         FROM lineage_store.declaration AS said
-        WHERE said.node_id IN (SELECT id FROM pg_temp.stale WHERE what = 'node')
-        ORDER BY said.node_id, said.precedence DESC, said.file COLLATE "C", said.line, said.kind, said.data_type
+        WHERE v_is_all OR said.node_id = ANY (ARRAY(
+            SELECT id FROM pg_temp.stale WHERE what = 'node'
+            UNION ALL
+            SELECT node_id FROM lineage_store.declaration WHERE unit_id = ANY (p_units)
+        ))
+        ORDER BY said.node_id, said.precedence DESC, said.file COLLATE "C", said.line, said.kind,
+                 said.data_type, said.parent_id
     ) AS best ON best.node_id = node.id
     WHEN NOT MATCHED THEN
         INSERT (id, parent_id, table_id, line, deduced, name, kind, data_type, file)
         VALUES (best.node_id, best.parent_id, best.table_id, best.line, best.deduced, best.name,
                 best.kind, best.data_type, best.file)
     WHEN MATCHED AND (node.parent_id, node.line, node.deduced, node.kind, node.data_type, node.file)
-        IS DISTINCT FROM (best.parent_id, best.line, best.deduced, best.kind, best.data_type, best.file) THEN
+        IS DISTINCT FROM
+        (best.parent_id, best.line, best.deduced, best.kind, best.data_type, best.file)
+    THEN
         UPDATE SET parent_id = best.parent_id, table_id = best.table_id, line = best.line,
-                   deduced = best.deduced, kind = best.kind, data_type = best.data_type, file = best.file;
+                   deduced = best.deduced, kind = best.kind, data_type = best.data_type,
+                   file = best.file;
 END
 $$;

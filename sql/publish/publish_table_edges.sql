@@ -4,6 +4,7 @@ CREATE OR REPLACE FUNCTION lineage_store.publish_table_edges(p_tables bigint[])
 RETURNS bigint[] LANGUAGE plpgsql VOLATILE AS $$
 DECLARE
     v_changed bigint[];
+    v_schemas bigint[];
 BEGIN
     CREATE TEMP TABLE difference AS
     SELECT source_id, target_id, kind, old.weight AS old_weight, new.weight
@@ -13,34 +14,28 @@ BEGIN
         JOIN lineage_store.table_edge AS edge ON edge.target_id = chosen.id
     ) AS old
     FULL JOIN (
-        SELECT edge.*, 'data' AS kind FROM lineage_store.rule_r3_tables(p_tables) AS edge
+        SELECT edge.*, 'data' AS kind FROM lineage_store.rule_r3_tables() AS edge
         UNION ALL
         SELECT edge.*, 'filter' FROM lineage_store.rule_r2(p_tables) AS edge
     ) AS new USING (source_id, target_id, kind)
     WHERE old.weight IS DISTINCT FROM new.weight;
+    ANALYZE pg_temp.difference;
 
-    IF EXISTS (SELECT FROM pg_temp.difference) THEN
-        ANALYZE pg_temp.difference;
-        MERGE INTO lineage_store.table_edge AS edge
-        USING pg_temp.difference AS new
-            ON (edge.source_id, edge.target_id, edge.kind) = (new.source_id, new.target_id, new.kind)
-        WHEN MATCHED AND new.weight IS NULL THEN DELETE
-        WHEN MATCHED THEN UPDATE SET weight = new.weight
-        WHEN NOT MATCHED THEN
-            INSERT (source_id, target_id, weight, kind) VALUES (new.source_id, new.target_id, new.weight, new.kind);
+    MERGE INTO lineage_store.table_edge AS edge
+    USING pg_temp.difference AS new
+        ON (edge.source_id, edge.target_id, edge.kind) = (new.source_id, new.target_id, new.kind)
+    WHEN MATCHED AND new.weight IS NULL THEN DELETE
+    WHEN MATCHED THEN UPDATE SET weight = new.weight
+    WHEN NOT MATCHED THEN
+        INSERT (source_id, target_id, weight, kind)
+        VALUES (new.source_id, new.target_id, new.weight, new.kind);
+    CALL lineage_store.refresh_statistics('table_edge');
 
-        MERGE INTO lineage_store.schema_edge AS edge
-        USING (
-            SELECT source_id, target_id, kind, new.weight
-            FROM lineage_store.schema_edge AS old
-            FULL JOIN lineage_store.rule_r3_schemas AS new USING (source_id, target_id, kind)
-            WHERE old.weight IS DISTINCT FROM new.weight
-        ) AS new ON (edge.source_id, edge.target_id, edge.kind) = (new.source_id, new.target_id, new.kind)
-        WHEN MATCHED AND new.weight IS NULL THEN DELETE
-        WHEN MATCHED THEN UPDATE SET weight = new.weight
-        WHEN NOT MATCHED THEN
-            INSERT (source_id, target_id, weight, kind) VALUES (new.source_id, new.target_id, new.weight, new.kind);
-    END IF;
+    v_schemas := ARRAY(
+        SELECT DISTINCT target.parent_id FROM lineage_store.node AS target
+        WHERE target.id IN (SELECT target_id FROM pg_temp.difference)
+    );
+    CALL lineage_store.publish_schema_edges(v_schemas);
 
     v_changed := ARRAY(
         SELECT DISTINCT target_id FROM pg_temp.difference WHERE weight IS NULL OR old_weight IS NULL

@@ -3,8 +3,11 @@ CREATE OR REPLACE PROCEDURE lineage_store.retire_units(p_units integer[])
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 BEGIN
     CALL lineage_store.mark_stale(p_units);
+    WITH withdrawn AS (
+        DELETE FROM lineage_store.declaration WHERE unit_id = ANY (p_units) RETURNING node_id
+    )
+    INSERT INTO pg_temp.stale (what, id) SELECT 'node', withdrawn.node_id FROM withdrawn;
     DELETE FROM lineage_store.statement WHERE unit_id = ANY (p_units);
-    DELETE FROM lineage_store.declaration WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.mapping WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.expression WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.flow WHERE unit_id = ANY (p_units);

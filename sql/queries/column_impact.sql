@@ -1,8 +1,9 @@
 -- The columns that a column reaches on the impact graph, or those that reach it.
 -- A column reaches its lineage successors, and every column of the tables that it or they filter
 -- and of those tables' impact successors. Upstream is the exact inverse.
-CREATE OR REPLACE FUNCTION lineage_store.column_impact(p_column lineage_store.node, p_upstream boolean)
-RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+CREATE OR REPLACE FUNCTION lineage_store.column_impact(
+    p_column lineage_store.node, p_upstream boolean
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     v_columns bigint[];
     v_tables bigint[];
@@ -24,7 +25,8 @@ BEGIN
     );
     v_tables := v_tables || lineage_store.reach(3, v_tables, false);
     RETURN v_columns || ARRAY(
-        SELECT node.id FROM lineage_store.node WHERE node.table_id = ANY (v_tables) AND node.kind = 'column'
+        SELECT node.id FROM lineage_store.node
+        WHERE node.table_id = ANY (v_tables) AND node.kind = 'column'
     );
 END
 $$;

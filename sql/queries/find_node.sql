@@ -14,9 +14,14 @@ BEGIN
     END IF;
 
     v_plain := lineage_store.folded(translate(p_name, '"`[]', ''));
+    IF EXISTS (SELECT FROM lineage_store.node WHERE node.name = v_plain) THEN
+        RETURN lineage_store.find_node(v_plain);
+    END IF;
+
     SELECT array_agg(best.name ORDER BY best.name) INTO v_names
     FROM (
-        SELECT DISTINCT fitting.name, rank() OVER (ORDER BY fitting.name <> v_plain, fitting.plain <> v_plain, fitting.is_code) AS place
+        SELECT DISTINCT fitting.name,
+               rank() OVER (ORDER BY fitting.plain <> v_plain, fitting.is_code) AS place
         FROM (
             SELECT node.name, lower(replace(node.name, '"', '')) AS plain,
                    node.table_id IS NULL AND node.kind <> 'schema' AS is_code
@@ -32,12 +37,15 @@ BEGIN
     ELSIF v_names IS NOT NULL THEN
         RAISE ambiguous_column USING MESSAGE = format(
             '%s is ambiguous; did you mean %s%s?', p_name, array_to_string(v_names[:5], ', '),
-            CASE WHEN cardinality(v_names) > 5 THEN format(' or one of %s more', cardinality(v_names) - 5) END
+            CASE WHEN cardinality(v_names) > 5
+                 THEN format(' or one of %s more', cardinality(v_names) - 5) END
         );
     END IF;
     RAISE undefined_object USING MESSAGE = format('no object %s', p_name) || coalesce(
-        '; did you mean ' || (SELECT string_agg(near, ' or ') FROM lineage_store.near_names(v_plain) AS near) || '?',
-        CASE WHEN EXISTS (SELECT FROM lineage_store.node) THEN '' ELSE '; nothing is loaded yet' END
+        (SELECT '; did you mean ' || string_agg(near, ' or ') || '?'
+         FROM lineage_store.near_names(v_plain) AS near),
+        CASE WHEN EXISTS (SELECT FROM lineage_store.node) THEN ''
+             ELSE '; nothing is loaded yet' END
     );
 END
 $$;

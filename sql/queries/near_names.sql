@@ -9,12 +9,15 @@ RETURNS SETOF text LANGUAGE sql STABLE AS $$
         ) AS pairs
     ),
     endings AS (
-        SELECT node.name, '.' || array_to_string(split.parts[cardinality(split.parts) - cardinality(typed.parts) + 1:], '.') || '.' AS ending
+        SELECT node.name, '.' || array_to_string(
+                   split.parts[cardinality(split.parts) - cardinality(typed.parts) + 1:], '.'
+               ) || '.' AS ending
         FROM typed, lineage_store.node, string_to_array(node.name, '.') AS split (parts)
     ),
     scored AS (
         SELECT endings.name,
-               2.0 * (SELECT count(*) FROM unnest(typed.pairs) AS pair WHERE strpos(endings.ending, pair) > 0)
+               2.0 * (SELECT count(*) FROM unnest(typed.pairs) AS pair
+                      WHERE strpos(ending, pair) > 0)
                    / (cardinality(typed.pairs) + length(endings.ending) - 1) AS likeness
         FROM typed, endings
         WHERE abs(length(endings.ending) - 2 - length(p_name)) <= 2 + length(p_name) / 3

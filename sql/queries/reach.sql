@@ -1,6 +1,7 @@
 -- The same nodes as lineage_store.walk gives, from the closure where it is built (paper §4.2).
-CREATE OR REPLACE FUNCTION lineage_store.reach(p_graph integer, p_nodes bigint[], p_upstream boolean)
-RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+CREATE OR REPLACE FUNCTION lineage_store.reach(
+    p_graph integer, p_nodes bigint[], p_upstream boolean
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF NOT EXISTS (SELECT FROM lineage_store.graph WHERE id = p_graph AND is_closed) THEN
         RETURN ARRAY(SELECT lineage_store.walk(p_graph, p_nodes, p_upstream));

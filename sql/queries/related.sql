@@ -6,13 +6,16 @@ DECLARE
     v_impact boolean := p_graph = 'impact';
 BEGIN
     IF (p_graph IN ('lineage', 'impact')) IS NOT TRUE THEN
-        RAISE invalid_parameter_value USING MESSAGE = format('no graph %L; choose lineage or impact', p_graph);
+        RAISE invalid_parameter_value
+        USING MESSAGE = format('no graph %L; choose lineage or impact', p_graph);
     END IF;
     RETURN array_remove(
         CASE
-            WHEN v_node.kind = 'column' AND v_impact THEN lineage_store.column_impact(v_node, p_upstream)
+            WHEN v_node.kind = 'column' AND v_impact
+                THEN lineage_store.column_impact(v_node, p_upstream)
             ELSE lineage_store.reach(
-                CASE v_node.kind WHEN 'column' THEN 1 WHEN 'schema' THEN 4 ELSE 2 END + v_impact::integer,
+                CASE v_node.kind WHEN 'column' THEN 1 WHEN 'schema' THEN 4 ELSE 2 END
+                    + v_impact::integer,
                 ARRAY[v_node.id],
                 p_upstream
             )

@@ -1,13 +1,15 @@
 -- One row per edge into (upstream) or out of these nodes, with the code that makes it.
-CREATE OR REPLACE FUNCTION lineage_store.steps_from(p_nodes bigint[], p_upstream boolean, p_graph integer)
-RETURNS TABLE (
+CREATE OR REPLACE FUNCTION lineage_store.steps_from(
+    p_nodes bigint[], p_upstream boolean, p_graph integer
+) RETURNS TABLE (
     source text, target text, kind text, weight double precision,
     expression text, via text, file text, line integer
 ) LANGUAGE sql STABLE AS $$
     WITH chosen AS (
-        SELECT ARRAY(SELECT node.name FROM lineage_store.node WHERE node.id = ANY (p_nodes)) AS names
+        SELECT ARRAY(SELECT name FROM lineage_store.node WHERE id = ANY (p_nodes)) AS names
     )
-    SELECT DISTINCT way.source, way.target, way.kind, way.weight, way.expression, way.via, way.file, way.line
+    SELECT DISTINCT way.source, way.target, way.kind, way.weight,
+                    way.expression, way.via, way.file, way.line
     FROM chosen, LATERAL (
         SELECT * FROM lineage.transformations WHERE p_upstream AND target = ANY (chosen.names)
         UNION ALL
@@ -35,11 +37,14 @@ RETURNS TABLE (
             FROM lineage_store.mapping_filter AS filter
             WHERE edge.kind = 'filter' AND filter.target_id = edge.target_id
         ) AS used
-        JOIN lineage_store.node AS read ON read.id = used.source_id AND read.table_id = edge.source_id
-        JOIN lineage_store.mapping ON (mapping.unit_id, mapping.no) = (used.unit_id, used.mapping_no)
+        JOIN lineage_store.node AS read
+            ON read.id = used.source_id AND read.table_id = edge.source_id
+        JOIN lineage_store.mapping
+            ON (mapping.unit_id, mapping.no) = (used.unit_id, used.mapping_no)
         JOIN lineage_store.statement ON statement.id = mapping.statement_id
         ORDER BY statement.file, statement.line
         LIMIT 1
     ) AS place ON true
-    WHERE p_upstream AND edge.target_id = ANY (p_nodes) OR NOT p_upstream AND edge.source_id = ANY (p_nodes)
+    WHERE p_upstream AND edge.target_id = ANY (p_nodes)
+       OR NOT p_upstream AND edge.source_id = ANY (p_nodes)
 $$;

@@ -20,7 +20,8 @@ BEGIN
 
     WITH ways AS (
         SELECT flow.unit_id, flow.mapping_no, flow.target_id, flow.expression_no, origin.via,
-               CASE WHEN flow.source_id > 0 THEN flow.source_id ELSE origin.source_id END AS source_id,
+               CASE WHEN flow.source_id > 0 THEN flow.source_id
+                    ELSE origin.source_id END AS source_id,
                lineage_store.weight_product(flow.weight, coalesce(origin.weight, 1)) AS weight,
                greatest(flow.kind, origin.kind) AS kind,
                CASE WHEN flow.role > 0 THEN flow.role ELSE coalesce(origin.role, 0) END AS role
@@ -29,7 +30,8 @@ BEGIN
         WHERE flow.target_id > 0
     ),
     counted AS (
-        SELECT ways.*, count(source_id) OVER (PARTITION BY unit_id, mapping_no, target_id) AS sources
+        SELECT ways.*,
+               count(source_id) OVER (PARTITION BY unit_id, mapping_no, target_id) AS sources
         FROM ways
     )
     INSERT INTO lineage_store.transformation
@@ -38,14 +40,16 @@ BEGIN
            unit_id, mapping_no, source_id, target_id,
            -- A local that nothing lasting feeds is as good as a constant.
            CASE WHEN sources = 0 THEN 0 ELSE weight END, expression_no,
-           CASE WHEN sources = 0 THEN 4 ELSE kind END, CASE WHEN sources = 0 THEN 0 ELSE role END, via
+           CASE WHEN sources = 0 THEN 4 ELSE kind END,
+           CASE WHEN sources = 0 THEN 0 ELSE role END, via
     FROM counted
     WHERE source_id IS NOT NULL OR sources = 0
     ORDER BY unit_id, mapping_no, target_id, source_id,
              counted.weight DESC, counted.role, counted.kind, expression_no, via;
 
     INSERT INTO lineage_store.mapping_filter (unit_id, mapping_no, source_id, target_id, weight)
-    SELECT filter.unit_id, filter.mapping_no, coalesce(origin.source_id, filter.source_id), filter.target_id,
+    SELECT filter.unit_id, filter.mapping_no, coalesce(origin.source_id, filter.source_id),
+           filter.target_id,
            max(lineage_store.weight_product(filter.weight, coalesce(origin.weight, 1)))
     FROM lineage_store.weighted_filters(p_units) AS filter
     LEFT JOIN pg_temp.origin ON origin.local_id = filter.source_id

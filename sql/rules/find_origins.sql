@@ -30,7 +30,8 @@ BEGIN
     JOIN lineage_store.local_step AS step ON step.target_id = reached.local_id;
 
     CREATE TEMP TABLE argument AS
-    SELECT step.unit_id, step.call_no, step.routine_id, step.source_id, step.target_id AS parameter_id
+    SELECT step.unit_id, step.call_no, step.routine_id, step.source_id,
+           step.target_id AS parameter_id
     FROM pg_temp.upstream_step AS step
     WHERE step.inward;
     CREATE INDEX ON pg_temp.argument (unit_id, call_no, parameter_id);
@@ -66,7 +67,8 @@ BEGIN
     FROM from_parameters AS way
     WHERE way.source_id <> way.local_id;
     UPDATE pg_temp.origin
-    SET round = CASE WHEN origin.local_id IN (SELECT source_id FROM pg_temp.argument) THEN 0 ELSE -1 END;
+    SET round = CASE WHEN origin.local_id IN (SELECT source_id FROM pg_temp.argument)
+                     THEN 0 ELSE -1 END;
     CALL lineage_store.spread_origins();
 
     ANALYZE pg_temp.origin;

@@ -1,16 +1,22 @@
 -- R1 (paper §4.1): one edge per pair of columns, for the columns of these tables.
 -- Its weight is the largest of its mappings', which is our reading of the paper.
+-- A file has no columns and stands in for them, so a pair with a file counts only for R3.
 CREATE OR REPLACE FUNCTION lineage_store.rule_r1(p_tables bigint[])
-RETURNS TABLE (source_id bigint, target_id bigint, weight double precision, mappings integer)
-LANGUAGE sql STABLE AS $$
-    SELECT way.source_id, way.target_id, max(way.weight), count(*)::integer
-    FROM unnest(p_tables) AS chosen (id)
-    JOIN lineage_store.node AS target ON target.table_id = chosen.id AND target.kind = 'column'
-    JOIN lineage_store.transformation AS way ON way.target_id = target.id
-    WHERE way.source_id <> way.target_id
-      AND NOT EXISTS (
-          SELECT FROM lineage_store.node AS source
-          WHERE source.id = way.source_id AND source.kind = 'file'
-      )
-    GROUP BY way.source_id, way.target_id
+RETURNS TABLE (
+    source_id bigint, target_id bigint, source_table bigint, target_table bigint,
+    weight double precision, mappings integer, joins_columns boolean
+) LANGUAGE sql STABLE AS $$
+    SELECT pair.source_id, pair.target_id, source.table_id, pair.table_id, pair.weight,
+           pair.mappings, source.table_id <> pair.source_id AND pair.table_id <> pair.target_id
+    FROM (
+        SELECT way.source_id, way.target_id, min(mapping.target_id) AS table_id,
+               max(way.weight) AS weight, count(*)::integer AS mappings
+        FROM unnest(p_tables) AS chosen (id)
+        JOIN lineage_store.mapping ON mapping.target_id = chosen.id
+        JOIN lineage_store.transformation AS way
+            ON (way.unit_id, way.mapping_no) = (mapping.unit_id, mapping.no)
+        WHERE way.source_id <> way.target_id
+        GROUP BY way.target_id, way.source_id
+    ) AS pair
+    JOIN lineage_store.node AS source ON source.id = pair.source_id
 $$;

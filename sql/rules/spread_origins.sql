@@ -10,18 +10,20 @@ DECLARE
     v_round integer := 0;
 BEGIN
     LOOP
-        -- A value that leaves a routine by the parameter it came in by has passed through this call.
+        -- A value that leaves a routine by the parameter it came in by has passed through the call.
         WITH through_calls AS (
             INSERT INTO pg_temp.step AS step (source_id, target_id, weight, kind, role, expression)
             SELECT DISTINCT ON (argument.source_id, exit.target_id)
-                   argument.source_id, exit.target_id, origin.weight, origin.kind, origin.role, origin.via
+                   argument.source_id, exit.target_id,
+                   origin.weight, origin.kind, origin.role, origin.via
             FROM pg_temp.origin
             JOIN pg_temp.step AS exit ON exit.source_id = origin.local_id
             JOIN pg_temp.argument
                 ON (argument.unit_id, argument.call_no, argument.parameter_id)
                  = (exit.unit_id, exit.call_no, origin.source_id)
             WHERE origin.round = v_round AND origin.routine_id = exit.routine_id
-            ORDER BY argument.source_id, exit.target_id, origin.weight DESC, origin.role, origin.kind, origin.via
+            ORDER BY argument.source_id, exit.target_id,
+                     origin.weight DESC, origin.role, origin.kind, origin.via
             ON CONFLICT (source_id, target_id) DO UPDATE
                 SET (weight, kind, role, expression)
                   = (excluded.weight, excluded.kind, excluded.role, excluded.expression)
@@ -31,7 +33,8 @@ BEGIN
         UPDATE pg_temp.origin SET round = v_round
         WHERE origin.local_id IN (SELECT through_calls.source_id FROM through_calls);
 
-        INSERT INTO pg_temp.origin AS held (local_id, source_id, routine_id, weight, kind, role, via, round)
+        INSERT INTO pg_temp.origin AS held
+            (local_id, source_id, routine_id, weight, kind, role, via, round)
         SELECT DISTINCT ON (local_id, source_id) way.*, v_round + 1
         FROM (
             SELECT step.target_id AS local_id, origin.source_id, origin.routine_id,

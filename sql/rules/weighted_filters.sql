@@ -12,6 +12,7 @@ RETURNS TABLE (
                filter.predicates
            )
     FROM lineage_store.filter
-    JOIN lineage_store.mapping ON (mapping.unit_id, mapping.no) = (filter.unit_id, filter.mapping_no)
+    JOIN lineage_store.mapping
+        ON (mapping.unit_id, mapping.no) = (filter.unit_id, filter.mapping_no)
     WHERE filter.unit_id = ANY (p_units) AND mapping.unit_id = ANY (p_units)
 $$;

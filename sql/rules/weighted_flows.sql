@@ -8,11 +8,14 @@ RETURNS TABLE (
     WITH costs AS MATERIALIZED (
         SELECT used.functions, lineage_store.costly_functions(used.functions) AS cost
         FROM (
-            SELECT DISTINCT flow.functions FROM lineage_store.flow WHERE flow.unit_id = ANY (p_units)
+            SELECT DISTINCT flow.functions FROM lineage_store.flow
+            WHERE flow.unit_id = ANY (p_units)
         ) AS used
     )
     SELECT flow.unit_id, flow.mapping_no, flow.source_id, flow.target_id,
-           lineage_store.component_weight(flow.columns, costs.cost, flow.constants, flow.predicates),
+           lineage_store.component_weight(
+               flow.columns, costs.cost, flow.constants, flow.predicates
+           ),
            flow.expression_no, flow.kind, flow.role
     FROM lineage_store.flow
     JOIN costs ON costs.functions = flow.functions

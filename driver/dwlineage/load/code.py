@@ -3,12 +3,15 @@
 import hashlib
 import json
 import zlib
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib import metadata
+from operator import attrgetter
 from pathlib import Path
 
 from dwlineage.scan.piece import Piece
+
+_FIELDS_OF = attrgetter(*(field.name for field in fields(Piece)))
 
 
 @dataclass(frozen=True)
@@ -19,15 +22,13 @@ class Code:
 
     def packed(self) -> tuple[bytes, str]:
         """The bytes to store, and their digest."""
-        data = json.dumps(
-            [[astuple(piece) for piece in self.pieces], self.database, self.schema]
-        ).encode()
+        data = json.dumps([list(map(_FIELDS_OF, self.pieces)), self.database, self.schema]).encode()
         return zlib.compress(data, 1), hashlib.sha1(data).hexdigest()
 
     @classmethod
     def unpacked(cls, data: bytes) -> "Code":
         pieces, database, schema = json.loads(zlib.decompress(data))
-        return cls([Piece(*fields) for fields in pieces], database, schema)
+        return cls([Piece(*values) for values in pieces], database, schema)
 
 
 @cache

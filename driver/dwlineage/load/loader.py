@@ -1,8 +1,6 @@
 """Load, refresh and remove sources. Each call publishes in one transaction, or changes nothing."""
 
-import json
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -12,9 +10,9 @@ import psycopg
 
 from dwlineage.errors import CheckFailedError, LineageError
 from dwlineage.load.code import parser_version
-from dwlineage.load.discover import Listing, listing_of
+from dwlineage.load.indexes import drop_spare_indexes
 from dwlineage.load.request import Request
-from dwlineage.load.scanning import FileFacts, Scanned, scan_source
+from dwlineage.load.sources import Changes, changes_of, removal_of
 from dwlineage.load.summary import Summary
 from dwlineage.load.workers import Workers
 from dwlineage.store.upgrade import WRITER_LOCK
@@ -59,12 +57,8 @@ class Loader:
         with self._writing("remove"):
             self._check_names([name])
             summary = self._begin(name, "remove")
-            [(source_id,)] = self.connection.execute(
-                "SELECT id FROM lineage_store.source WHERE name = %s", [name]
-            )
-            gone = [unit_id for unit_id, *_ in self._units(source_id).values()]
-            touched = self._update(source_id, {}, gone)
-            self.connection.execute("DELETE FROM lineage_store.source WHERE id = %s", [source_id])
+            touched = self._update(removal_of(self.connection, name))
+            self.connection.execute("DELETE FROM lineage_store.source WHERE name = %s", [name])
             self._publish(touched, summary)
             return summary
 
@@ -87,6 +81,7 @@ class Loader:
     @contextmanager
     def _writing(self, action: str) -> Iterator[None]:
         connection, began = self.connection, datetime.now(UTC)
+        self._source = None
         connection.add_notice_handler(self._on_notice)
         try:
             with connection.transaction():
@@ -94,6 +89,8 @@ class Loader:
                 # So that the server gives up soon after a driver is killed, and frees the lock.
                 with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
                     connection.execute("SET LOCAL client_connection_check_interval = 500")
+                # The transaction is idle for as long as the workers parse.
+                connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
                 connection.execute("SELECT pg_catalog.pg_advisory_xact_lock(%s)", [WRITER_LOCK])
                 yield
         except (LineageError, psycopg.Error) as error:
@@ -106,7 +103,8 @@ class Loader:
         if self._source is not None:
             with suppress(psycopg.Error):  # The connection may be what failed.
                 self.connection.execute(
-                    "INSERT INTO lineage_store.load (source_name, started_at, finished_at, status, action, error)"
+                    "INSERT INTO lineage_store.load"
+                    " (source_name, started_at, finished_at, status, action, error)"
                     " VALUES (%s, %s, clock_timestamp(), 'failed', %s, %s)",
                     [self._source, began, action, reason.encode(errors="replace").decode()],
                 )
@@ -127,22 +125,13 @@ class Loader:
         )
         return Summary(name, load_id)
 
-    def _units(self, source_id: int) -> dict[str, tuple[int, str, bool]]:
-        query = "SELECT path, id, digest, has_includes FROM lineage_store.unit WHERE source_id = %s"
-        return {path: tuple(rest) for path, *rest in self.connection.execute(query, [source_id])}  # type: ignore[misc]
-
     def _load(self, name: str, request: Request) -> Summary:
         summary = self._begin(name, "load")
-        with listing_of(request) as listing:
-            source_id, changed, gone = self._scan(name, request, listing, summary)
+        changes = changes_of(self.connection, request, self._workers, summary)
         self._end_phase("scan")
-        outdated = "SELECT EXISTS (SELECT FROM lineage_store.unit WHERE parser <> %s)"
-        [(has_outdated,)] = self.connection.execute(outdated, [parser_version()])
-        touched = (
-            self._update(source_id, changed, gone) if changed or gone or has_outdated else set()
-        )
-        summary.files_read = len(touched) - len(gone)
-        summary.count_statements(self.connection, source_id)
+        touched = self._update(changes)
+        summary.files_read = len(touched) - len(changes.gone)
+        summary.count_statements(self.connection, changes.source_id)
         if not (summary.parsed or summary.partial or summary.failed or summary.skipped):
             raise LineageError(
                 f"nothing to read in {', '.join(request.storable().paths)}: no statement was found"
@@ -155,59 +144,18 @@ class Loader:
         self._publish(touched, summary)
         return summary
 
-    def _scan(
-        self, name: str, request: Request, listing: Listing, summary: Summary
-    ) -> tuple[int, dict[str, Scanned], list[int]]:
-        """The source's id, the units whose code has changed, and those that are gone."""
-        settings = json.dumps([parser_version(), listing.schema])
-        [(source_id, old_request, files, old_settings)] = self.connection.execute(
-            "WITH new AS (INSERT INTO lineage_store.source (name, request, files, parser)"
-            "  SELECT %(name)s, '', '{}', '' WHERE NOT EXISTS (SELECT FROM lineage_store.source WHERE name = %(name)s)"
-            "  RETURNING id, request, files, parser)"
-            " TABLE new UNION ALL SELECT id, request, files, parser FROM lineage_store.source WHERE name = %(name)s",
-            {"name": name},
-        )
-        is_same = (old_request, old_settings) == (request.to_json(), settings)
-        known = (
-            {file: FileFacts(*facts) for file, facts in json.loads(files).items()}
-            if is_same
-            else {}
-        )
-        stored = self._units(source_id)
-        whole = {path for path, (_, _, has_includes) in stored.items() if not has_includes}
-        scan = scan_source(listing, request, known, whole, self._workers)
-        if scan.files != known:
-            self.connection.execute(
-                "UPDATE lineage_store.source SET (request, files, parser) = (%s, %s, %s) WHERE id = %s",
-                [request.to_json(), json.dumps(scan.files), settings, source_id],
-            )
-        read = [facts for facts in scan.files.values() if facts.format]
-        summary.files, summary.files_passed_over = (
-            len(read),
-            listing.passed_over + len(scan.files) - len(read),
-        )
-        if not listing.dialect:
-            summary.dialects = dict(
-                Counter(facts.dialect for facts in read if facts.format == "sql").most_common()
-            )
-        changed = {
-            path: unit
-            for path, unit in scan.units.items()
-            if path not in stored or stored[path][1:] != (unit.digest, unit.has_includes)
-        }
-        return (
-            source_id,
-            changed,
-            [stored[path][0] for path in stored.keys() - scan.kept - scan.units.keys()],
-        )
+    def _update(self, changes: Changes) -> set[int]:
+        """Store the new mappings. Gives the units that were read again or are gone."""
+        outdated = "SELECT EXISTS (SELECT FROM lineage_store.unit WHERE parser <> %s)"
+        [(has_outdated,)] = self.connection.execute(outdated, [parser_version()])
+        if not (changes.units or changes.gone or has_outdated):
+            return set()
+        # It imports sqlglot, which an idle refresh is spared.
+        from dwlineage.load.update import Update
 
-    def _update(self, source_id: int, changed: dict[str, Scanned], gone: list[int]) -> set[int]:
-        from dwlineage.load.update import (
-            Update,
-        )  # It imports sqlglot, which an idle refresh spares.
-
+        drop_spare_indexes(self.connection, sum(len(unit.code) for unit in changes.units.values()))
         update = Update(self.connection, self._workers, self._end_phase)
-        update.apply(source_id, changed, gone)
+        update.apply(changes.source_id, changes.units, changes.gone)
         return update.touched
 
     def _publish(self, touched: set[int], summary: Summary) -> None:
@@ -220,6 +168,9 @@ class Loader:
                 [sorted(touched), summary.load_id],
             )
             connection.execute("SET LOCAL client_min_messages = notice")
+        else:
+            # A load that dropped them may have failed.
+            connection.execute("CALL lineage_store.ensure_indexes()")
         summary.count_graph(connection)
         connection.execute(
             "UPDATE lineage_store.load SET finished_at = clock_timestamp() WHERE id = %s",

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
 from dwlineage.errors import LineageError
@@ -156,6 +157,8 @@ def scan_source(
         file for file in code if files[file] == known.get(file) and printable(file) in whole_units
     }
     tasks = [file for file in code if file not in kept]
+    if tasks:
+        import_module("dwlineage.scan.files")  # once, rather than in each worker
     units = {
         file: unit or Scanned(*failed_code(printable(file), "scanning").packed(), False, [])
         for file, unit in workers.map("Scanning", partial(_scanned, listing, request, files), tasks)

@@ -3,6 +3,25 @@
 from dataclasses import dataclass, field
 
 import psycopg
+from psycopg.rows import dict_row
+
+_COUNTS = """
+    SELECT * FROM (
+        SELECT count(*) FILTER (WHERE kind IN ('table', 'view')) AS tables,
+               count(*) FILTER (WHERE kind = 'column') AS columns
+        FROM lineage_store.node
+    ) AS nodes, (
+        SELECT count(*) AS column_edges,
+               count(*) FILTER (WHERE since_load = %(load)s AND old_weight IS NULL) AS edges_added,
+               count(old_weight) FILTER (WHERE since_load = %(load)s) AS edges_reweighted
+        FROM lineage_store.column_edge
+    ) AS edges, (
+        SELECT count(*) AS edges_removed
+        FROM lineage_store.past_edge WHERE until_load = %(load)s AND was_removed
+    ) AS past, (
+        SELECT ARRAY(SELECT name FROM lineage_store.graph WHERE NOT is_closed ORDER BY id)
+    ) AS graphs (without_closure)
+"""
 
 
 @dataclass
@@ -41,20 +60,5 @@ class Summary:
         self.parse_rate = self.parsed / attempted if attempted else 1.0
 
     def count_graph(self, connection: psycopg.Connection) -> None:
-        [row] = connection.execute(
-            """
-            SELECT nodes.*, edges.*,
-                   (SELECT count(*) FROM lineage_store.past_edge WHERE until_load = %(load)s AND was_removed),
-                   ARRAY(SELECT name FROM lineage_store.graph WHERE NOT is_closed ORDER BY id)
-            FROM (SELECT count(*) FILTER (WHERE kind IN ('table', 'view')), count(*) FILTER (WHERE kind = 'column')
-                  FROM lineage_store.node) AS nodes,
-                 (SELECT count(*), count(*) FILTER (WHERE since_load = %(load)s AND old_weight IS NULL),
-                         count(old_weight) FILTER (WHERE since_load = %(load)s)
-                  FROM lineage_store.column_edge) AS edges
-            """,
-            {"load": self.load_id},
-        )
-        self.tables, self.columns, self.column_edges, self.edges_added, self.edges_reweighted = row[
-            :5
-        ]
-        self.edges_removed, self.without_closure = row[5:]
+        [counts] = connection.cursor(row_factory=dict_row).execute(_COUNTS, {"load": self.load_id})
+        vars(self).update(counts)

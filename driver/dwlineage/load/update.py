@@ -10,7 +10,7 @@ from dwlineage.load import analysis
 from dwlineage.load.code import Code, parser_version
 from dwlineage.load.rows import TABLES
 from dwlineage.load.scanning import Scanned, failed_code
-from dwlineage.load.workers import Workers
+from dwlineage.load.workers import Workers, rare_collections
 from dwlineage.resolve.catalog import Catalog, UnitName
 from dwlineage.resolve.facts import Declarations, Evidence
 from dwlineage.resolve.questions import digest_of_answers, rests_on_evidence
@@ -19,6 +19,23 @@ from dwlineage.scan.piece import Piece
 _CHUNK_BYTES = 1 << 18  # of text; a unit of more than two chunks is parsed in parts
 _COPY_BYTES = 1 << 22
 _MAX_ROUNDS = 4  # Two suffice, since evidence never rests on evidence.
+
+_UNITS = """
+    SELECT unit.id, source.name, path, declarations, evidence, questions, answers, unit.parser = %s
+    FROM lineage_store.unit JOIN lineage_store.source ON source.id = source_id
+    ORDER BY unit.id
+"""
+# With no parser version, so that the unit counts as not read.
+_STORE_CODE = """
+    INSERT INTO lineage_store.unit (
+        source_id, path, digest, has_includes, code,
+        parser, declarations, evidence, questions, answers
+    )
+    VALUES (%s, %s, %s, %s, %b, '', '', '', '', '')
+    ON CONFLICT (source_id, path) DO UPDATE
+    SET (digest, has_includes, code, parser)
+      = (excluded.digest, excluded.has_includes, excluded.code, '')
+"""
 
 
 @dataclass(eq=False)
@@ -36,14 +53,16 @@ class _Unit:
 
 
 def _chunks(pieces: list[Piece]) -> Iterator[list[Piece]]:
-    chunk, size = [], 0
+    chunk: list[Piece] = []
+    size = 0
     for piece in pieces:
         chunk.append(piece)
         size += len(piece.text)
         if size >= _CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0
-    yield chunk
+    if chunk:
+        yield chunk
 
 
 class Update:
@@ -56,23 +75,21 @@ class Update:
         self._buffers: dict[str, list[bytes]] = {table: [] for table in TABLES}
         self._buffered = 0
 
+    @rare_collections()
     def apply(self, source_id: int, scanned: dict[str, Scanned], gone: list[int]) -> None:
         self._retire(gone)
         self.connection.execute("DELETE FROM lineage_store.unit WHERE id = ANY (%s)", [gone])
         self._store_code(source_id, scanned)
         units = [
             _Unit(unit_id, (source, path), *facts)
-            for unit_id, source, path, *facts in self.connection.execute(
-                "SELECT unit.id, source.name, path, declarations, evidence, questions, answers, unit.parser = %s"
-                " FROM lineage_store.unit JOIN lineage_store.source ON source.id = source_id ORDER BY unit.id",
-                [parser_version()],
-            )
+            for unit_id, source, path, *facts in self.connection.execute(_UNITS, [parser_version()])
         ]
         stale = [unit for unit in units if not unit.is_current]
         self._parse(stale)
         self._end_phase("parse")
         catalog = Catalog({unit.name: Declarations.from_json(unit.declarations) for unit in units})
         suspects = [unit for unit in units if unit.is_current]
+        self._end_phase("catalog")
         for _ in range(_MAX_ROUNDS):
             if any(map(rests_on_evidence, (unit.questions for unit in units))):
                 catalog.take_evidence(
@@ -104,12 +121,8 @@ class Update:
         self.connection.execute("CALL lineage_store.retire_units(%s::integer[])", [fresh])
 
     def _store_code(self, source_id: int, scanned: dict[str, Scanned]) -> None:
-        """With no parser version, so that they count as not read."""
         self.connection.cursor().executemany(
-            "INSERT INTO lineage_store.unit"
-            " (source_id, path, digest, has_includes, code, parser, declarations, evidence, questions, answers)"
-            " VALUES (%s, %s, %s, %s, %b, '', '', '', '', '') ON CONFLICT (source_id, path) DO UPDATE"
-            " SET (digest, has_includes, code, parser) = (excluded.digest, excluded.has_includes, excluded.code, '')",
+            _STORE_CODE,
             [
                 (source_id, path, unit.digest, unit.has_includes, unit.code)
                 for path, unit in sorted(scanned.items())

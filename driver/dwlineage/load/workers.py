@@ -10,12 +10,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 RECURSION_LIMIT = 20_000  # a sum of thousands of terms is a tree that deep
+_GC_THRESHOLDS = 50_000, 20, 100
 
 # Workers are forked, so they find their work here and nothing large is pickled on the way in.
 _work: tuple[Callable[[Any], Any], Sequence[Any]] = (id, ())
@@ -23,6 +25,17 @@ _work: tuple[Callable[[Any], Any], Sequence[Any]] = (id, ())
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """A catalog is millions of objects and no garbage; the collector would keep visiting them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(*_GC_THRESHOLDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _start(parent: int, connection: int) -> None:
@@ -36,13 +49,16 @@ def _start(parent: int, connection: int) -> None:
     os.close(connection)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(*_GC_THRESHOLDS)
     threading.Thread(target=watch, daemon=True).start()
 
 
 def _run(positions: list[int]) -> list[Any]:
     function, tasks = _work
-    return [function(tasks[position]) for position in positions]
+    try:
+        return [function(tasks[position]) for position in positions]
+    except MemoryError:
+        os._exit(1)
 
 
 class Workers:

@@ -1,0 +1,89 @@
+"""What the store remembers of a source's files, and how the files differ from that."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import psycopg
+
+from dwlineage.load.code import parser_version
+from dwlineage.load.discover import listing_of
+from dwlineage.load.request import Request
+from dwlineage.load.scanning import FileFacts, Scanned, scan_source
+from dwlineage.load.summary import Summary
+from dwlineage.load.workers import Workers
+
+_FIND_OR_ADD = """
+    WITH found AS (
+        SELECT id, request, files, parser FROM lineage_store.source WHERE name = %(name)s
+    ),
+    added AS (
+        INSERT INTO lineage_store.source (name, request, files, parser)
+        SELECT %(name)s, '', '{}', '' WHERE NOT EXISTS (SELECT FROM found)
+        RETURNING id, request, files, parser
+    )
+    TABLE found UNION ALL TABLE added
+"""
+_REMEMBER = "UPDATE lineage_store.source SET (request, files, parser) = (%s, %s, %s) WHERE id = %s"
+
+
+class _StoredUnit(NamedTuple):
+    id: int
+    digest: str
+    has_includes: bool
+
+
+@dataclass(frozen=True)
+class Changes:
+    source_id: int
+    units: dict[str, Scanned]  # those whose code is new or different, by path
+    gone: list[int]
+
+
+def _stored_units(connection: psycopg.Connection, source_id: int) -> dict[str, _StoredUnit]:
+    query = "SELECT path, id, digest, has_includes FROM lineage_store.unit WHERE source_id = %s"
+    return {path: _StoredUnit(*rest) for path, *rest in connection.execute(query, [source_id])}
+
+
+def removal_of(connection: psycopg.Connection, name: str) -> Changes:
+    query = "SELECT id FROM lineage_store.source WHERE name = %s"
+    [(source_id,)] = connection.execute(query, [name])
+    units = _stored_units(connection, source_id)
+    return Changes(source_id, {}, [unit.id for unit in units.values()])
+
+
+def changes_of(
+    connection: psycopg.Connection, request: Request, workers: Workers, summary: Summary
+) -> Changes:
+    """Scan the source that the summary names, remember its files, and count them there."""
+    [(source_id, old_request, files, old_settings)] = connection.execute(
+        _FIND_OR_ADD, {"name": summary.source}
+    )
+    stored = _stored_units(connection, source_id)
+    whole = {path for path, unit in stored.items() if not unit.has_includes}
+    with listing_of(request) as listing:
+        settings = json.dumps([parser_version(), listing.schema])
+        is_same = (old_request, old_settings) == (request.to_json(), settings)
+        remembered = json.loads(files) if is_same else {}
+        known = {file: FileFacts(*facts) for file, facts in remembered.items()}
+        scan = scan_source(listing, request, known, whole, workers)
+    if scan.files != known:
+        connection.execute(
+            _REMEMBER, [request.to_json(), json.dumps(scan.files), settings, source_id]
+        )
+
+    read = [facts for facts in scan.files.values() if facts.format]
+    summary.files = len(read)
+    summary.files_passed_over = listing.passed_over + len(scan.files) - len(read)
+    if not listing.dialect:
+        dialects = Counter(facts.dialect for facts in read if facts.format == "sql")
+        summary.dialects = dict(dialects.most_common())
+
+    changed = {
+        path: unit
+        for path, unit in scan.units.items()
+        if path not in stored or stored[path][1:] != (unit.digest, unit.has_includes)
+    }
+    gone = [stored[path].id for path in stored.keys() - scan.kept - scan.units.keys()]
+    return Changes(source_id, changed, gone)
