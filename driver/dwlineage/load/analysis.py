@@ -3,6 +3,9 @@
 import pickle
 from typing import NamedTuple
 
+from dwlineage.catalog.catalog import Catalog
+from dwlineage.catalog.facts import UnitName
+from dwlineage.catalog.questions import Questions
 from dwlineage.dialects import DIALECTS
 from dwlineage.errors import UnreadableError
 from dwlineage.load.code import Code
@@ -10,8 +13,6 @@ from dwlineage.load.rows import Rows
 from dwlineage.model import Node
 from dwlineage.parse.pieces import parse_piece
 from dwlineage.parse.span import Text
-from dwlineage.resolve.catalog import Catalog, UnitName
-from dwlineage.resolve.questions import Questions
 from dwlineage.resolve.unit import Unit
 from dwlineage.scan.piece import Piece
 

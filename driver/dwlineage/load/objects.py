@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dwlineage.catalog.facts import Key
+from dwlineage.catalog.names import exact_mention, number, plain, shown
+from dwlineage.catalog.tables import TableFacts
 from dwlineage.model import Statement
-from dwlineage.resolve.catalog import TableFacts
-from dwlineage.resolve.facts import Key
 from dwlineage.resolve.mappings import Column, Node, Table
-from dwlineage.resolve.names import exact_mention, number, plain, shown
 from dwlineage.resolve.unit import Unit
 
 # Of several declarations of one object, the highest holds.

@@ -3,10 +3,10 @@
 from collections import Counter
 from functools import lru_cache
 
+from dwlineage.catalog.names import number
 from dwlineage.load.objects import DEDUCED, Objects
 from dwlineage.model import BARE, Expression, Kind, Statement, Tally
 from dwlineage.resolve.mappings import Column, Mapping, Node, Table, Way, add_way
-from dwlineage.resolve.names import number
 from dwlineage.resolve.unit import Unit
 
 TABLES = (

@@ -11,6 +11,7 @@ from dwlineage.model import (
     Create,
     CreateSchema,
     Cte,
+    Dynamic,
     Name,
     Query,
     Select,
@@ -22,6 +23,7 @@ from dwlineage.model import (
     type_name,
 )
 from dwlineage.parse import fragments
+from dwlineage.parse.calls import prepared
 from dwlineage.parse.changes import QUERY_START, read_query
 from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
 
@@ -88,6 +90,8 @@ def read_columns(group: Span | None) -> tuple[ColumnDefinition | TableName, ...]
 
 def _defining_query(span: Span) -> Query | None:
     """Take the query off the end of a definition."""
+    if found := span.find(rf"as execute ({IDENTIFIER})"):
+        return Dynamic(fragments.reference(prepared(found[1]), span.line))
     found = span.find(rf"as(?=\s*{QUERY_START}\b)") or span.find(r"select|\((?=\s*select\b)")
     if not found:
         return None

@@ -92,6 +92,7 @@ def _macro(reader: Blocks, opening: Span, routine: Routine) -> list[Node]:
     body = reader.span.group()
     if body is None:
         raise reader.span.unexpected("a body in parentheses")
+    routine.parameters = tuple(each._replace(name=f":{each.name}") for each in routine.parameters)
     routine.body.body = reader.inside(body).script()
     return _defined(opening, end, routine)
 

@@ -123,10 +123,9 @@ class Sources:
     def _table(self, node: exp.Table) -> Source:
         lowering, this = self.lowering, node.this
         if functions := node.args.get("rows_from"):
-            items = tuple(
-                Item(lowering.call_name(each.this), lowering.value(each.this)) for each in functions
-            )
-            return Source(Generator(items, items[-1].value))
+            calls = [each.this if isinstance(each, exp.Table) else each for each in functions]
+            items = tuple(Item(lowering.call_name(each), lowering.value(each)) for each in calls)
+            return self._numbered(Source(Generator(items, items[-1].value)), node)
         if isinstance(this, exp.Literal):
             return Source(FileName(lowering.literal(this)))
         if isinstance(this, exp.Var):

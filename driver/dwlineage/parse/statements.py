@@ -69,7 +69,7 @@ _MOVES_NO_DATA = frozenset(
         "discard",
         "reset",
         "show",
-        "explain",
+        "",
         "describe",
         "desc",
         "lock",
@@ -367,7 +367,16 @@ def _prepare(span: Span) -> list[Action]:
     if span.take("from"):
         return [Run(fragments.scalar(fragments.value(span)), (prepared(name),))]
     span.group()
-    return [Run(read_query(span))] if span.take("as") else []
+    if not span.take("as"):
+        return []
+    text = Expression((), (0, 1, 0, ()), formula=span.written)
+    return [Run(fragments.scalar(text), (prepared(name),)), Run(read_query(span))]
+
+
+def _explain(span: Span) -> list[Action]:
+    """EXPLAIN ANALYZE really runs its statement."""
+    options = span.until("select|with|insert|update|delete|merge|create")
+    return read_statement(span, False) if span and "analyze" in options.code else []
 
 
 def _call(span: Span) -> list[Action]:
@@ -448,6 +457,7 @@ _READERS: dict[str, Callable[[Span], list[Action]]] = {
     "database": _use,
     "set": _set,
     "prepare": _prepare,
+    "explain": _explain,
     "call": _call,
     "exec": _execute,
     "execute": _execute,

@@ -49,6 +49,7 @@ _COMMON: list[_Edit] = [
 _BY_FAMILY: dict[str, list[_Edit]] = {
     "postgres": [
         ("%", r"\bsql%rowcount\b", "found"),
+        ("normalize", r",\s*nfk?[cd]\s*(?=\))", ""),
         ("variadic", r"\bvariadic\b", ""),
         ("operator", r"\boperator\s*\([^()]*\)", "||"),
         ("symmetric", r"\bbetween\s+a?symmetric\b", "between"),
@@ -71,13 +72,14 @@ _BY_FAMILY: dict[str, list[_Edit]] = {
         ("option", rf"\boption\s*{_GROUP}", ""),
         ("lock", r"(?:\bwith\s*)?\(\s*(?:no|tab|upd|row|hold)lockx?\s*(?:,\s*\w+\s*)*\)", ""),
         ("lock", r"\b(?:no)?holdlock\b", ""),
+        ("readpast", r"(?<=\w)\s+readpast\b", ""),
         ("isolation", r"\bat\s+isolation\s+\w+(?:\s+\w+ed)?", ""),
         ("index", r"\(\s*index\s+[\w#]+\s*\)", ""),
         ("*", r"\*=|=\*(?!\s*(?:from|,))", "="),
         ("!", r"![<>]", "="),
         ("update", r"\bupdate(?=\s*\(\s*[\w\"]+\s*\))\s*\([^()]*\)", "1=1"),
         ("::", r"::", "."),
-        ("$action", r"\$action\b", "'_'"),
+        ("$action", r"\$action\b", "0"),
         ("identity", rf"\bidentity\s*{_GROUP}", "rand()"),
         ("compute", r"\bcompute\s+\w+\s*\([\s\S]*", ""),
         ("parse", r"\busing\s+'_*'(?=\s*\))", ""),
@@ -130,7 +132,7 @@ _OPERATORS: list[_Edit] = [
 _UNRESERVED = (
     "xor|glob|rlike|regexp|div|qualify|lock|grant|revoke|values|cube|rollup|lateral|overlaps|key"
     "|match|interval|if|uncache|rollback|alter|analyze|drop|insert|out|show|summarize|attach"
-    "|detach|install|force|ignore|only|notnull|over|partition|pivot|unpivot|returning|filter|minus"
+    "|detach|install|force|ignore|only|notnull|over|partition|pivot|unpivot|returning|filter|minus|prior|connect|anti|semi|sample|final|global|sort|cluster|start|next"
 )
 _AS_A_NAME = re.compile(
     rf"\b(?:{_UNRESERVED})\b"

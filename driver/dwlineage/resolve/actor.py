@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from dwlineage import model
+from dwlineage.catalog.facts import Alias, Key, Mention, Trigger
+from dwlineage.catalog.names import without_placeholders
 from dwlineage.dialects import DIALECTS, Dialect
 from dwlineage.model import Name, Statement, Step
 from dwlineage.parse.steps import reason_of
 from dwlineage.resolve.calls import Calls
 from dwlineage.resolve.ddl import Ddl
 from dwlineage.resolve.dynamic import DynamicSql
-from dwlineage.resolve.facts import Alias, Key, Mention, Trigger
 from dwlineage.resolve.flow import Assignment, Flow
 from dwlineage.resolve.mappings import Column, Mapping, Table
-from dwlineage.resolve.names import without_placeholders
 from dwlineage.resolve.queries import Queries
 from dwlineage.resolve.relations import Relation, Rows, Stored
 from dwlineage.resolve.temporaries import Temporaries

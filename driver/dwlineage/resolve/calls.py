@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.facts import CallSite, Signature
+from dwlineage.catalog.names import plain
 from dwlineage.model import (
     BARE,
     Argument,
@@ -20,9 +22,7 @@ from dwlineage.model import (
     Role,
     Variable,
 )
-from dwlineage.resolve.facts import CallSite, Signature
 from dwlineage.resolve.mappings import ALL, DIRECT, CallLink, Node, Table, Value, united
-from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import Field, Rows, everything_in, union_of
 from dwlineage.resolve.scope import Scope
 from dwlineage.resolve.variables import variable_table
@@ -52,7 +52,7 @@ def _bound(
     """Each argument with its parameter's position, or None if they do not fit."""
     parameters = signature.parameters
     positions = [n for n, (_, takes, _, _) in enumerate(parameters) if takes or is_statement]
-    names = [plain(each[0]) for each in parameters]
+    names = [plain(each[0]).lstrip(":") for each in parameters]
     bound = []
     for n, argument in enumerate(arguments):
         if argument.name and plain(argument.name) in names:
@@ -108,7 +108,7 @@ class Calls:
         if outer.known(value.bare_name) is None and (record := self.actor.variables.record(value)):
             return Rows(record)
         scope = Scope(outer)
-        return Rows([Field("", self.actor.queries.value(value, scope))], scope.filters)
+        return Rows([Field(value.bare_name, self.actor.queries.value(value, scope))], scope.filters)
 
     def scalar(self, call: Call, scope: Scope) -> Value:
         """What a function adds to its arguments, which the expression has already."""
@@ -226,12 +226,12 @@ class Calls:
                 )
             if gives and call.is_statement and isinstance(argument.value.formula, Variable):
                 returned = variable_table(actor.unit.private(name))
-                link(returned, output_table(identity, position), [(ALL, ALL)], False)
-                actor.variables.assign(
-                    actor.step,
-                    argument.value.formula.name,
-                    Rows([Field(name, {returned.column(ALL): DIRECT})]),
+                keys = dict(signature.records).get(position, (ALL,))
+                link(
+                    returned, output_table(identity, position), [(key, key) for key in keys], False
                 )
+                given = Rows([Field(key, {returned.column(key): DIRECT}) for key in keys])
+                actor.variables.assign(actor.step, argument.value.formula.name, given)
         names = [entry for entry in signature.result if isinstance(entry, str)]
         is_known = len(names) == len(signature.result) and bool(names)
         names = (

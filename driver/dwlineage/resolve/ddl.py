@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.facts import NEVER_KNOWN, ColumnChange, Key, Unknown
+from dwlineage.catalog.tables import changed
 from dwlineage.model import (
     Alter,
     Alteration,
@@ -15,8 +17,6 @@ from dwlineage.model import (
     TableName,
     Write,
 )
-from dwlineage.resolve.catalog import changed
-from dwlineage.resolve.facts import NEVER_KNOWN, ColumnChange, Key, Unknown
 from dwlineage.resolve.mappings import DIRECT, Mapping, Table
 from dwlineage.resolve.relations import Field, Rows, Stored
 from dwlineage.resolve.scope import Entry, Scope
@@ -121,13 +121,8 @@ class Ddl:
 
     def _feed(self, child: Table, parent: Table) -> None:
         """A partition or child gives its parent the columns that they share."""
-        source = Stored([child], self.actor.reads)
-        shared = [
-            each
-            for each in source.fields()
-            if parent.is_open or not isinstance(each, Field) or parent.spelled(each.name)
-        ]
-        self.actor.writer.put(parent, Write("insert", by_name=True), Rows(shared), set(), [])
+        rows = Rows(Stored([child], self.actor.reads).fields())
+        self.actor.writer.put(parent, Write("insert", by_name=True), rows, set(), [])
 
     def _read_from(self, table: Table, path: str) -> None:
         rows = Rows(self.actor.file(path).fields())

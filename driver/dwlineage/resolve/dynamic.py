@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.routines import MAX_VARIANTS, PARAMETER_HOLE, with_arguments
 from dwlineage.model import Dynamic, Node, Statement, Variable
 from dwlineage.parse.pieces import parse_text, steps_in
 from dwlineage.parse.span import Text
-from dwlineage.resolve.catalog import MAX_VARIANTS, PARAMETER_HOLE, with_arguments
 from dwlineage.resolve.flow import Assignment, Environment
 from dwlineage.resolve.folding import Folding
 from dwlineage.resolve.relations import Rows, union_of

@@ -6,8 +6,8 @@ An unknown piece is written `${name}`, and a parameter of the routine `${:name}`
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from dwlineage.catalog.routines import MAX_VARIANTS
 from dwlineage.model import BARE, Formula, Generator, Item, Name, Operation, Select, Union, Variable
-from dwlineage.resolve.catalog import MAX_VARIANTS
 from dwlineage.resolve.flow import Assignment, Environment
 from dwlineage.resolve.strings import FALSE, TRUE, applied, hole
 

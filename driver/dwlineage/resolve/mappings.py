@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from dwlineage.catalog.facts import Key, Layout, Unknown
+from dwlineage.catalog.names import plain
 from dwlineage.model import BARE, Expression, Kind, Role, Statement, Tally
-from dwlineage.resolve.facts import Key, Layout, Unknown
-from dwlineage.resolve.names import plain
 
 ALL = "*"  # the one column of a table whose columns are not known
 

@@ -1,10 +1,11 @@
 """The lasting tables as one file sees them, statement by statement."""
 
+from dwlineage.catalog.catalog import Catalog
+from dwlineage.catalog.facts import Key, Mention, UnitName
+from dwlineage.catalog.names import candidates, deduced_key, exact_mention
+from dwlineage.catalog.tables import TableFacts
 from dwlineage.model import Statement
-from dwlineage.resolve.catalog import Catalog, TableFacts, UnitName, deduced_key
-from dwlineage.resolve.facts import Key, Mention
 from dwlineage.resolve.mappings import Table
-from dwlineage.resolve.names import candidates, exact_mention
 
 
 class Namespace:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.facts import NEVER_KNOWN
+from dwlineage.catalog.names import plain
 from dwlineage.model import (
     BARE,
     Call,
@@ -27,9 +29,7 @@ from dwlineage.model import (
     Union,
     With,
 )
-from dwlineage.resolve.facts import NEVER_KNOWN
 from dwlineage.resolve.mappings import DIRECT, Filters, Value, add_way, united
-from dwlineage.resolve.names import plain
 from dwlineage.resolve.references import References
 from dwlineage.resolve.relations import (
     Field,

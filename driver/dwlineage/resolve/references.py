@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.names import plain
 from dwlineage.model import Name, Source, TableName
 from dwlineage.parse.functions import NILADIC
 from dwlineage.resolve.mappings import DIRECT, Column, Table, Value, united
-from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import Open, Record, Relation, Rows, Stored, everything_in, spread
 from dwlineage.resolve.scope import Scope
 
@@ -88,7 +88,9 @@ class References:
                 return found
             opens = opens or outer.opens(name)
             outer = outer.parent
-        if (variable := actor.variables.value((name,))) is not None:
+        # Inside Snowflake's SQL statements a variable needs a colon.
+        may_be_variable = not (opens and actor.dialect.family == "snowflake")
+        if may_be_variable and (variable := actor.variables.value((name,))) is not None:
             return variable
         if name in NILADIC[actor.dialect.family]:
             return None

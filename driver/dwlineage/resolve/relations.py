@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dwlineage.catalog.facts import Unknown
+from dwlineage.catalog.names import plain
 from dwlineage.model import Expression
-from dwlineage.resolve.facts import Unknown
 from dwlineage.resolve.mappings import ALL, DIRECT, Column, Filters, Node, Table, Value, Way, united
-from dwlineage.resolve.names import plain
 
 
 class Field(NamedTuple):
@@ -121,7 +121,7 @@ class Stored:
             if table.kind == "file":
                 value[table] = DIRECT
             elif (key := name if name in table.named else table.spelled(name)) is not None:
-                column = table.column(key)
+                name, column = key, table.column(key)
                 self.reads[column] = None
                 value[column] = DIRECT
         return Field(name, value) if value else None

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from dwlineage.catalog.facts import Key, Layout, Signature, routine_actor
+from dwlineage.catalog.names import exact_mention, fingerprint, plain
 from dwlineage.model import Declare, Package, Routine, Statement, TableName
 from dwlineage.parse.pieces import steps_in
 from dwlineage.resolve.actor import Actor
 from dwlineage.resolve.calls import ANYWHERE, output_table, parameter_table, result_table
-from dwlineage.resolve.facts import Key, Layout, Signature, routine_actor
 from dwlineage.resolve.flow import Assignment, Environment, joined
 from dwlineage.resolve.mappings import ALL
-from dwlineage.resolve.names import exact_mention, fingerprint, plain
 from dwlineage.resolve.relations import Field, Rows, Stored, everything_in
 from dwlineage.resolve.variables import variable_table
 from dwlineage.resolve.writes import layout_of
@@ -52,7 +52,6 @@ def define_routine(routine: Routine, outer: Actor) -> None:
     if clash:
         statement.remark(f"{key[1]}.{key[2]} is defined again at {clash}, which holds")
     triggers = outer.catalog.triggers(key)
-    result: Layout = ()
     for table, aliases in triggers or [(None, routine.row_aliases)]:
         actor = RoutineActor(routine, key, outer)
         actor.is_void |= not holds
@@ -70,7 +69,7 @@ def define_routine(routine: Routine, outer: Actor) -> None:
         is_trigger = "returns trigger" in " ".join(statement.sql.lower().replace('"', "").split())
         actor.variables.rows = dict.fromkeys(aliases or (("new", "old") if is_trigger else ()), row)
         actor.resolve(statement)
-        result = actor.result
+        result, records = actor.result, tuple(actor.records.items())
     if unit.is_survey:
         parameters = tuple(
             (each.name, each.takes, each.gives, each.optional) for each in routine.parameters
@@ -82,6 +81,7 @@ def define_routine(routine: Routine, outer: Actor) -> None:
                 routine.overload,
                 parameters,
                 result,
+                records,
                 routine.returns_rows,
                 routine.readable,
                 place,
@@ -107,6 +107,7 @@ class RoutineActor(Actor):
         self.result: Layout = tuple(self._outputs) or tuple(
             (self.mention(each.name), ()) for each in routine.result if isinstance(each, TableName)
         )
+        self.records: dict[int, tuple[str, ...]] = {}
         self._is_declared = bool(self._outputs)
 
     def resolve(self, header: Statement) -> None:
@@ -116,11 +117,12 @@ class RoutineActor(Actor):
         self.statement, self.flow.environment = header, end
         for position, parameter in enumerate(routine.parameters):
             if parameter.gives:
-                value = self.variables.value((parameter.name,)) or {}
-                target = output_table(self.identity, position)
-                self.writer.mapping(target, set()).assignments.append(
-                    (target.column(ALL), value, None)
-                )
+                fields = self.variables.fields((parameter.name,)) or []
+                self.variables.pour(output_table(self.identity, position), Rows(fields))
+                if len(fields) > 1 and not Rows(fields).opens():
+                    self.records[position] = tuple(
+                        plain(each.name) for each in fields if isinstance(each, Field)
+                    )
         if routine.result_table:
             self._returned(Rows(self.relation((routine.result_table,)).fields()))
         elif self._outputs:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dwlineage.catalog.names import plain
 from dwlineage.model import Name
 from dwlineage.resolve.mappings import Filters, Value
-from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import Field, Fields, Open, Relation, Rows
 
 
@@ -44,7 +44,7 @@ class Scope:
             found = found or [entry for entry in entries if plain(entry.name[-1]) == plain(last)]
             if len(qualifier) > 1:
                 exact = [entry for entry in found if entry.name[-2:] == qualifier[-2:]]
-                found = exact or found
+                found = exact or [entry for entry in found if entry.name[-2:-1] in ((), ("",))]
             if found:
                 return found[0].relation
             scope = scope.parent
@@ -55,10 +55,13 @@ class Scope:
             for merged in entry.using:
                 if merged.name == name:
                     return merged.value
+        alike = None  # the same but for case
         for entry in self.entries:
             if not entry.only_qualified and (found := entry.relation.known(name)):
-                return found.value
-        return None
+                if found.name == name:
+                    return found.value
+                alike = alike or found
+        return alike.value if alike else None
 
     def opens(self, name: str) -> list[Open]:
         visible = (entry.relation for entry in self.entries if not entry.only_qualified)

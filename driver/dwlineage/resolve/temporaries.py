@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.facts import NEVER_KNOWN
+from dwlineage.catalog.names import plain
 from dwlineage.model import Name
-from dwlineage.resolve.facts import NEVER_KNOWN
 from dwlineage.resolve.flow import Arms
 from dwlineage.resolve.mappings import Table
-from dwlineage.resolve.names import plain
 
 if TYPE_CHECKING:
     from dwlineage.resolve.actor import Actor

@@ -4,13 +4,13 @@ It is done twice. The survey, against an empty catalog, finds what the file decl
 time, against all files' declarations, finds its mappings.
 """
 
+from dwlineage.catalog.catalog import Catalog
+from dwlineage.catalog.facts import Declarations, Definition, Evidence, Key, Temporary, UnitName
+from dwlineage.catalog.names import fingerprint
 from dwlineage.model import Node, Package, Routine, Statement, Step
 from dwlineage.resolve.actor import Actor
-from dwlineage.resolve.catalog import Catalog, UnitName
-from dwlineage.resolve.facts import Declarations, Definition, Evidence, Key, Temporary
 from dwlineage.resolve.flow import Assignment
 from dwlineage.resolve.mappings import ALL, CallLink, Column, Mapping, Table, united
-from dwlineage.resolve.names import fingerprint
 from dwlineage.resolve.namespace import Namespace
 from dwlineage.resolve.relations import Open
 from dwlineage.resolve.routines import define_package, define_routine

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from dwlineage.catalog.facts import NEVER_KNOWN, PackageVariable
+from dwlineage.catalog.names import plain
 from dwlineage.model import Block, Declare, Expression, Formula, Name, Run, Step, Write, type_name
-from dwlineage.resolve.facts import NEVER_KNOWN, PackageVariable
 from dwlineage.resolve.flow import Assignment, Environment
 from dwlineage.resolve.folding import formulas_of
 from dwlineage.resolve.mappings import ALL, DIRECT, Table, Value, united
-from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import Field, Fields, Open, Rows, Stored, spread, union_of
 
 if TYPE_CHECKING:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
+from dwlineage.catalog.facts import Layout, Unknown
+from dwlineage.catalog.names import deduced_key, plain
 from dwlineage.model import Change, FileName, Joined, Name, Source, TableName, Write
-from dwlineage.resolve.catalog import deduced_key
-from dwlineage.resolve.facts import Layout, Unknown
 from dwlineage.resolve.mappings import ALL, Column, Filters, Mapping, Node, Table
-from dwlineage.resolve.names import plain
 from dwlineage.resolve.relations import (
     Field,
     Fields,
@@ -119,7 +118,7 @@ class Writer:
         table = mapping.target
         if write.by_name:
             for each in fields:
-                if isinstance(each, Field):
+                if isinstance(each, Field) and (table.is_open or table.spelled(each.name)):
                     self._assign(mapping, self._column(table, each.name), each)
             given = taken | {each.name for each in fields if isinstance(each, Field)}
             for star in (each for each in fields if isinstance(each, Open)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from hashlib import blake2b
 
-from dwlineage.resolve.facts import Key, Mention
+from dwlineage.catalog.facts import Key, Mention
 
 
 def plain(key: str) -> str:
@@ -51,3 +51,10 @@ def number(*identity: str) -> int:
 
 def fingerprint(parts: Iterable[object]) -> str:
     return blake2b(repr(list(parts)).encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def deduced_key(mention: Mention) -> Key:
+    database, schema, name = next(candidates(mention))
+    if len(mention[0]) == 1 and name.startswith("pg_"):
+        schema = "pg_catalog"
+    return plain(database), plain(schema), plain(name)

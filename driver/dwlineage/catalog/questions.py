@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from typing import Any, cast
 
-from dwlineage.resolve.catalog import Catalog
-from dwlineage.resolve.facts import as_json, tupled
-from dwlineage.resolve.names import fingerprint
+from dwlineage.catalog.catalog import Catalog
+from dwlineage.catalog.facts import as_json, tupled
+from dwlineage.catalog.names import fingerprint
 
 _ABOUT_EVIDENCE = ("seen", "written_elsewhere")
 

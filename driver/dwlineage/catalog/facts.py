@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from dwlineage.model import Name
 
+UnitName = tuple[str, str]  # source and path of a file, with all that it includes
 Key = tuple[str, str, str]  # database ("" for none), schema, name
 Mention = tuple[Name, str, tuple[str, ...]]  # a name as written, the database, the search path
 # All the columns of another table (None: of something never to be known), but for those listed.
@@ -44,6 +45,7 @@ class Signature(NamedTuple):
     overload: str
     parameters: tuple[tuple[str, bool, bool, bool], ...]  # name, takes, gives, optional
     result: Layout
+    records: tuple[tuple[int, tuple[str, ...]], ...]  # the fields of output parameters, by position
     returns_rows: bool
     readable: bool
     place: str

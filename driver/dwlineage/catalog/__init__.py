@@ -1,0 +1,1 @@
+"""One catalog over all files of all sources, made from what each file declares."""

@@ -1,0 +1,77 @@
+"""The questions that a file's resolution may ask of all the others.
+
+Their arguments and answers are plain values, so that a later load can ask again and see whether
+the file needs resolving.
+"""
+
+import fnmatch
+import posixpath
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from dwlineage.catalog.facts import Declarations, Evidence, Key, UnitName
+from dwlineage.catalog.names import natural_order
+from dwlineage.catalog.reached import reached_from
+from dwlineage.catalog.routines import Routines
+from dwlineage.catalog.tables import Tables
+
+
+class Catalog:
+    def __init__(self, declarations: Mapping[UnitName, Declarations]) -> None:
+        self._units = sorted(declarations, key=lambda unit: (natural_order(unit[1]), unit))
+        ordered = [(unit, declarations[unit]) for unit in self._units]
+        tables = Tables(ordered)
+        self.table, self.label, self.rival = tables.table, tables.label, tables.rival
+        routines = Routines(ordered, tables)
+        self.routines, self.routine_rival = routines.routines, routines.routine_rival
+        self.arguments, self.temporaries = routines.arguments, routines.temporaries
+        self.triggers, self.package_variable = routines.triggers, routines.package_variable
+        self.take_evidence({})
+
+    @cached_property
+    def _scripts(self) -> dict[str, list[UnitName]]:
+        found = defaultdict(list)
+        for unit in self._units:
+            found[posixpath.basename(unit[1])].append(unit)
+        return found
+
+    def scripts(self, written: str, asker: UnitName) -> tuple[str, ...]:
+        """The loaded files that a path in a command may mean: those whose own path ends most alike."""
+        parts = posixpath.normpath(posixpath.join(posixpath.dirname(asker[1]), written)).split("/")
+        names = fnmatch.filter(self._scripts, parts[-1]) if "*" in parts[-1] else [parts[-1]]
+
+        def likeness(unit: UnitName) -> tuple[int, bool]:
+            ending = posixpath.commonprefix([unit[1].split("/")[::-1], parts[::-1]])
+            return len(ending), unit[0] == asker[0]
+
+        return tuple(
+            max(self._scripts[name], key=likeness)[1] for name in names if name in self._scripts
+        )
+
+    def take_evidence(self, evidence: Mapping[UnitName, Evidence]) -> None:
+        self._seen: defaultdict[Key, set[str]] = defaultdict(set)
+        self._heirs: defaultdict[Key, list[Key]] = defaultdict(list)
+        self._writers: defaultdict[Key, set[UnitName]] = defaultdict(set)
+        for unit, found in evidence.items():
+            for key, column in found.columns:
+                self._seen[key].add(column)
+            for key, heir in found.heirs:
+                self._heirs[key].append(heir)
+            for key in found.written:
+                self._writers[key].add(unit)
+
+    def seen(self, key: Key) -> tuple[str, ...]:
+        """The columns that some code surely uses, of a table whose DDL does not tell."""
+        return tuple(
+            sorted(
+                {
+                    column
+                    for each in reached_from([key], self._heirs, ())
+                    for column in self._seen.get(each, ())
+                }
+            )
+        )
+
+    def written_elsewhere(self, key: Key, asker: UnitName) -> bool:
+        return bool(self._writers.get(key, set()) - {asker})

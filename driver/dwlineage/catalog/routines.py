@@ -1,0 +1,186 @@
+"""The catalog's routines: their signatures, and what passes between callers and callees."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import islice, product
+
+from dwlineage.catalog.directory import Directory
+from dwlineage.catalog.facts import (
+    CallSite,
+    Declarations,
+    Key,
+    Layout,
+    Mention,
+    Signature,
+    Temporary,
+    UnitName,
+    routine_actor,
+)
+from dwlineage.catalog.reached import reached_from
+from dwlineage.catalog.tables import Tables
+
+MAX_VARIANTS = 128  # of one piece of dynamic SQL
+PARAMETER_HOLE = re.compile(r"\$\{:([^}]*)\}")
+
+
+def with_arguments(text: str, values: Mapping[str, str | None]) -> str:
+    def value(hole: re.Match[str]) -> str:
+        known = values.get(hole[1])
+        return f"${{{hole[1].lstrip('@$')}}}" if known is None else known
+
+    return PARAMETER_HOLE.sub(value, text)
+
+
+class Routines:
+    def __init__(self, declarations: list[tuple[UnitName, Declarations]], tables: Tables) -> None:
+        self._declarations, self._tables = declarations, tables
+        self._signatures: defaultdict[Key, list[tuple[UnitName, Signature]]] = defaultdict(list)
+        for unit, declared in declarations:
+            for signature in declared.routines:
+                self._signatures[signature.key].append((unit, signature))
+        self._routines = Directory(self._signatures)
+
+    def _routine(self, mention: Mention, enclosing: tuple[Key, ...]) -> Key | None:
+        name, database, path = mention
+        for outer in reversed(enclosing if len(name) == 1 else ()):
+            if key := self._routines.exactly((outer[0], outer[1], f"{outer[2]}.{name[0]}")):
+                return key
+        in_package = ((*name[:-2], ".".join(name[-2:])), database, path)
+        return self._routines.find(mention) or self._routines.find(in_package)
+
+    def _current(self, key: Key) -> dict[str, tuple[UnitName, Signature]]:
+        """The last of each overload. One with no place is made by dynamic SQL, which may never run."""
+        rivals = sorted(self._signatures.get(key, ()), key=lambda rival: bool(rival[1].place))
+        return {signature.overload: (unit, signature) for unit, signature in rivals}
+
+    def routines(self, mention: Mention, enclosing: tuple[Key, ...]) -> tuple[Signature, ...]:
+        key = self._routine(mention, enclosing)
+        return tuple(
+            signature._replace(
+                result=tuple(self._tables.expanded(signature.result)), place="", fingerprint=""
+            )
+            for _, signature in (self._current(key).values() if key else ())
+        )
+
+    def routine_rival(
+        self, key: Key, overload: str, place: str, asker: UnitName
+    ) -> tuple[bool, str | None]:
+        """As `rival`. A later definition in the asker's own file is no clash."""
+        unit, winner = self._current(key).get(overload, (asker, None))
+        if winner is None or not place or (unit, winner.place) == (asker, place):
+            return True, None
+        same = any(
+            each.place == place and each.fingerprint == winner.fingerprint
+            for _, each in self._signatures[key]
+        )
+        return False, None if same or unit == asker else winner.place
+
+    @cached_property
+    def _call_sites(self) -> dict[str, list[CallSite]]:
+        sites = defaultdict(list)
+        for _, declared in self._declarations:
+            for site in declared.calls:
+                if key := self._routine(site.routine, site.enclosing):
+                    sites[routine_actor(key)].append(site)
+        return sites
+
+    @cached_property
+    def _callers(self) -> dict[str, list[str]]:
+        return {
+            callee: [site.actor for site in sites] for callee, sites in self._call_sites.items()
+        }
+
+    @cached_property
+    def _callees(self) -> dict[str, list[str]]:
+        callees = defaultdict(list)
+        for callee, sites in self._call_sites.items():
+            for site in sites:
+                callees[site.actor].append(callee)
+        return callees
+
+    @cached_property
+    def _parameter_names(self) -> dict[str, list[str]]:
+        return {
+            routine_actor(key): [each[0] for each in max((s.parameters for _, s in found), key=len)]
+            for key, found in self._signatures.items()
+        }
+
+    def arguments(self, actor: str, wanted: tuple[str, ...]) -> tuple[tuple[str | None, ...], ...]:
+        """The texts that each call gives for some parameters; None where it gives none."""
+        return tuple(
+            islice(
+                dict.fromkeys(islice(self._arguments(actor, wanted, ()), 4096)), MAX_VARIANTS + 1
+            )
+        )
+
+    def _arguments(
+        self, actor: str, wanted: tuple[str, ...], above: tuple[str, ...]
+    ) -> Iterator[tuple[str | None, ...]]:
+        names = self._parameter_names.get(actor, [])
+        for site in (
+            self._call_sites.get(actor, ()) if actor not in above and len(above) < 8 else ()
+        ):
+            given = {
+                name or (names[n] if n < len(names) else ""): texts
+                for n, (name, texts) in enumerate(site.arguments)
+            }
+            choices = [
+                given[name] or (f"${{{name.lstrip('@')}}}",) if name in given else (None,)
+                for name in wanted
+            ]
+            for texts in islice(product(*choices), MAX_VARIANTS):
+                passed_on = tuple(
+                    dict.fromkeys(PARAMETER_HOLE.findall(" ".join(filter(None, texts))))
+                )
+                outer = (
+                    list(islice(self._arguments(site.actor, passed_on, (*above, actor)), 4096))
+                    if passed_on
+                    else []
+                )
+                for values in outer or [(None,) * len(passed_on)]:
+                    known = dict(zip(passed_on, values, strict=True))
+                    yield tuple(text and with_arguments(text, known) for text in texts)
+
+    @cached_property
+    def _temporaries(self) -> dict[str, dict[str, list[Temporary]]]:
+        found: dict[str, dict[str, list[Temporary]]] = defaultdict(lambda: defaultdict(list))
+        for _, declared in self._declarations:
+            for each in declared.temporaries:
+                found[each.name][each.actor].append(each)
+        return found
+
+    def temporaries(self, actor: str, name: str) -> tuple[tuple[str, Layout], ...]:
+        """The temporary tables of that name made by the actor's callers, else by what they call."""
+        makers = self._temporaries.get(name)
+        if not makers:
+            return ()
+        related = reached_from([actor], self._callers, makers)
+        if not makers.keys() & related and not name.startswith("#"):  # #t ends with its routine
+            related = reached_from(related, self._callees, makers)
+        chosen = makers if name.startswith("##") else [each for each in related if each in makers]
+        return tuple(
+            (each.identity, tuple(self._tables.expanded(each.layout)))
+            for maker in chosen
+            for each in makers[maker]
+        )
+
+    def triggers(self, routine: Key) -> tuple[tuple[Mention, tuple[str, ...]], ...]:
+        return tuple(self._triggers.get(routine, ()))
+
+    @cached_property
+    def _triggers(self) -> dict[Key | None, dict[tuple[Mention, tuple[str, ...]], None]]:
+        found: dict[Key | None, dict[tuple[Mention, tuple[str, ...]], None]] = defaultdict(dict)
+        for _, declared in self._declarations:
+            for each in declared.triggers:
+                found[self._routine(each.routine, ())][each.table, each.row_aliases] = None
+        return found
+
+    @cached_property
+    def _variables(self) -> Directory:
+        declared = (each for _, unit in self._declarations for each in unit.variables)
+        return Directory((*package[:2], f"{package[2]}.{name}") for package, name in declared)
+
+    def package_variable(self, mention: Mention) -> Key | None:
+        return self._variables.find(mention)

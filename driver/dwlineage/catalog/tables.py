@@ -1,0 +1,169 @@
+"""The catalog's tables: which definition holds, and with which columns."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dwlineage.catalog.directory import Directory
+from dwlineage.catalog.facts import (
+    ColumnChange,
+    Declarations,
+    Definition,
+    Key,
+    Layout,
+    Mention,
+    UnitName,
+    Unknown,
+)
+from dwlineage.model import type_name
+
+
+class TableFacts(NamedTuple):
+    key: Key
+    kind: str
+    layout: Layout
+    retired: tuple[str, ...]  # columns that an ALTER in another file dropped or renamed
+    computed: tuple[str, ...]
+    settled: bool  # the asker sees it as it ends up
+
+
+def changed(
+    layout: list[str | Unknown], verb: str, column: str, new: str | None, after: str | None
+) -> None:
+    """Apply one ALTER to a list of columns."""
+    if verb == "add":
+        if column not in layout:
+            layout.insert(
+                0 if after == "" else layout.index(after) + 1 if after in layout else len(layout),
+                column,
+            )
+    elif column in layout:
+        position = layout.index(column)
+        layout[position : position + 1] = [new] if new else []
+    else:
+        for position, entry in enumerate(layout):
+            if not isinstance(entry, str):
+                layout[position] = (entry[0], (*entry[1], column))
+        if new and new not in layout:
+            layout.append(new)
+
+
+class Tables:
+    def __init__(self, declarations: list[tuple[UnitName, Declarations]]) -> None:
+        self._rank = {unit: rank for rank, (unit, _) in enumerate(declarations)}
+        self._definitions: defaultdict[Key, dict[UnitName, Definition]] = defaultdict(dict)
+        self._synonyms: dict[Key, Mention] = {}
+        for unit, declared in declarations:
+            for definition in declared.tables:
+                self._definitions[definition.key][unit] = definition
+            self._synonyms.update(declared.synonyms)
+        self._tables = Directory([*self._definitions, *self._synonyms])
+        self._changes: defaultdict[Key, list[tuple[UnitName, ColumnChange]]] = defaultdict(list)
+        for unit, declared in declarations:
+            for change in declared.changes:
+                if key := self._defined(change.table):
+                    self._changes[key].append((unit, change))
+        self._layouts: dict[tuple[Key, UnitName], Layout] = {}
+        self._being_laid_out: set[tuple[Key, UnitName]] = set()
+        # In a fixed order, because tables made from each other's stars depend on where one starts.
+        for key in sorted(self._definitions):
+            for unit in self._definitions[key]:
+                self._layout(key, unit)
+
+    def _followed(self, mention: Mention) -> tuple[Key | None, Mention]:
+        for _ in range(16):  # Synonyms may form a loop.
+            key = self._tables.find(mention)
+            if key is None or key in self._definitions:
+                return key, mention
+            mention = self._synonyms[key]
+        return None, mention
+
+    def _defined(self, mention: Mention) -> Key | None:
+        return self._followed(mention)[0]
+
+    def _shaped(self, mention: Mention) -> Key | None:
+        """The table, or else the type, whose columns a name stands for."""
+        return self._defined(mention) or self._defined((type_name(mention[0]), *mention[1:]))
+
+    def _winner(self, key: Key, among: Iterable[UnitName] | None = None) -> UnitName:
+        rivals = self._definitions[key]
+        units = list(rivals if among is None else among)
+        return next((unit for unit in reversed(units) if not rivals[unit].if_missing), units[0])
+
+    def _changes_after(self, key: Key, definer: UnitName) -> list[tuple[UnitName, ColumnChange]]:
+        """An ALTER that sorts before every definition can only be meant to follow them."""
+        first = self._rank[next(iter(self._definitions[key]))]
+        return [
+            (unit, change)
+            for unit, change in self._changes.get(key, ())
+            if not first <= self._rank[unit] <= self._rank[definer]
+        ]
+
+    def expanded(self, layout: Layout) -> list[str | Unknown]:
+        if all(type(entry) is str for entry in layout):
+            return list(layout)
+        columns: list[str | Unknown] = []
+        for entry in layout:
+            key = None if isinstance(entry, str) or entry[0] is None else self._shaped(entry[0])
+            free = (
+                [unit for unit in self._definitions[key] if (key, unit) not in self._being_laid_out]
+                if key
+                else []
+            )
+            if isinstance(entry, str) or not key or not free:
+                columns.append(entry)
+                continue
+            for inner in self._layout(key, self._winner(key, free)):
+                if not isinstance(inner, str):
+                    columns.append((inner[0], (*inner[1], *entry[1])))
+                elif inner not in entry[1]:
+                    columns.append(inner)
+        return list(dict.fromkeys(columns))
+
+    def _laid_out(
+        self, key: Key, definer: UnitName, changes: list[tuple[UnitName, ColumnChange]]
+    ) -> Layout:
+        self._being_laid_out.add((key, definer))
+        layout = self.expanded(self._definitions[key][definer].layout)
+        self._being_laid_out.discard((key, definer))
+        for _, change in changes:
+            changed(layout, *change[1:])
+        return tuple(layout)
+
+    def _layout(self, key: Key, definer: UnitName) -> Layout:
+        if (key, definer) not in self._layouts:
+            self._layouts[key, definer] = self._laid_out(
+                key, definer, self._changes_after(key, definer)
+            )
+        return self._layouts[key, definer]
+
+    def table(self, mention: Mention, asker: UnitName) -> TableFacts | Mention:
+        """The table that a name means; else the name that it is a synonym of, or itself.
+
+        A file sees its own definition. One that alters the table sees it as the files before left it.
+        """
+        key, mention = self._followed(mention)
+        if key is None:
+            return mention
+        rivals, winner = self._definitions[key], self._winner(key)
+        definer = asker if asker in rivals and not rivals[asker].if_missing else winner
+        layout, changes = self._layout(key, definer), self._changes_after(key, definer)
+        units = [unit for unit, _ in changes]
+        if asker in units:
+            layout = self._laid_out(key, definer, changes[: units.index(asker)])
+        retired = tuple(change.column for _, change in changes if change.verb != "add")
+        settled = definer == winner and asker not in units
+        return TableFacts(
+            key, rivals[definer].kind, layout, retired, rivals[definer].computed, settled
+        )
+
+    def label(self, key: Key) -> tuple[str, ...]:
+        return self._tables.label(key)
+
+    def rival(self, key: Key, asker: UnitName) -> tuple[bool, str | None]:
+        """Does the asker's definition hold, and if not, where is one that clashes with it?"""
+        rivals = self._definitions.get(key, {})
+        if asker not in rivals or (winner := self._winner(key)) == asker:
+            return True, None
+        differs = rivals[winner].fingerprint != rivals[asker].fingerprint
+        return False, rivals[winner].place if differs else None
