@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import psycopg
 from psycopg import sql
 
+from dwlineage.catalog.catalog import Catalog
+from dwlineage.catalog.facts import Declarations, Evidence, UnitName
+from dwlineage.catalog.questions import digest_of_answers, rests_on_evidence
 from dwlineage.load import analysis
 from dwlineage.load.code import Code, parser_version
 from dwlineage.load.rows import TABLES
 from dwlineage.load.scanning import Scanned, failed_code
 from dwlineage.load.workers import Workers, rare_collections
-from dwlineage.resolve.catalog import Catalog, UnitName
-from dwlineage.resolve.facts import Declarations, Evidence
-from dwlineage.resolve.questions import digest_of_answers, rests_on_evidence
 from dwlineage.scan.piece import Piece
 
 _CHUNK_BYTES = 1 << 18  # of text; a unit of more than two chunks is parsed in parts
