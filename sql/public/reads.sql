@@ -1,32 +1,38 @@
 -- One row per column that a statement reads. A temporary table stands for the tables it feeds.
+-- Each arm looks up its own names, so that a condition on a name reaches an index.
 CREATE OR REPLACE VIEW lineage.reads AS
-SELECT source.name::text AS source, target.name::text AS target,
-       statement.file::text AS file, statement.line::integer AS line,
-       source_table.name::text AS source_table, target.name::text AS target_table,
+WITH named AS NOT MATERIALIZED (
+    SELECT source.name AS source, source_table.name AS source_table, statement.file, statement.line,
+           read.statement_id, read.target_id
+    FROM lineage_store.read
+    JOIN lineage_store.node AS source ON source.id = read.source_id
+    LEFT JOIN lineage_store.node AS source_table ON source_table.id = source.table_id
+    LEFT JOIN lineage_store.statement ON statement.id = read.statement_id
+)
+SELECT used.source::text AS source, used.target::text AS target,
+       used.file::text AS file, used.line::integer AS line,
+       used.source_table::text AS source_table, used.target::text AS target_table,
        used.statement_id::bigint AS statement_id
 FROM (
-    SELECT read.statement_id, read.source_id, read.target_id
-    FROM lineage_store.read
-    WHERE read.target_id > 0
+    SELECT named.*, target.name AS target
+    FROM named
+    JOIN lineage_store.node AS target ON target.id = named.target_id
     UNION ALL
-    SELECT read.statement_id, read.source_id, feed.target_id
-    FROM lineage_store.read
-    JOIN lineage_store.local_feed AS feed ON feed.local_id = read.target_id
-    WHERE read.target_id < 0 AND NOT EXISTS (
+    SELECT named.*, target.name
+    FROM named
+    JOIN lineage_store.local_feed AS feed ON feed.local_id = named.target_id
+    JOIN lineage_store.node AS target ON target.id = feed.target_id
+    WHERE NOT EXISTS (
         SELECT FROM lineage_store.local_feed AS earlier
         WHERE (earlier.local_id, earlier.target_id) = (feed.local_id, feed.target_id)
           AND earlier.unit_id < feed.unit_id
     )
     UNION ALL
-    SELECT read.statement_id, read.source_id, NULL
-    FROM lineage_store.read
-    WHERE (read.target_id IS NULL OR read.target_id < 0)
-      AND NOT EXISTS (SELECT FROM lineage_store.local_feed WHERE local_id = read.target_id)
-) AS used
-JOIN lineage_store.node AS source ON source.id = used.source_id
-LEFT JOIN lineage_store.node AS target ON target.id = used.target_id
-LEFT JOIN lineage_store.node AS source_table ON source_table.id = source.table_id
-LEFT JOIN lineage_store.statement ON statement.id = used.statement_id;
+    SELECT named.*, NULL
+    FROM named
+    WHERE (named.target_id IS NULL OR named.target_id < 0)
+      AND NOT EXISTS (SELECT FROM lineage_store.local_feed WHERE local_id = named.target_id)
+) AS used;
 
 COMMENT ON VIEW lineage.reads IS
     'One row per column that a statement names or reaches by a star, '

@@ -160,7 +160,8 @@ def scan_source(
     if tasks:
         import_module("dwlineage.scan.files")  # once, rather than in each worker
     units = {
-        file: unit or Scanned(*failed_code(printable(file), "scanning").packed(), False, [])
+        # One that killed its worker counts as having includes, and so is scanned again next time.
+        file: unit or Scanned(*failed_code(printable(file), "scanning").packed(), True, [])
         for file, unit in workers.map("Scanning", partial(_scanned, listing, request, files), tasks)
     }
     kept -= {file for unit in units.values() for file in unit.included}

@@ -16,7 +16,7 @@ from dwlineage.load.scanning import Scanned, failed_code
 from dwlineage.load.workers import Workers, rare_collections
 from dwlineage.scan.piece import Piece
 
-_CHUNK_BYTES = 1 << 18  # of text; a unit of more than two chunks is parsed in parts
+_CHUNK_BYTES = 1 << 18  # of text; a large unit is parsed in parts of this size
 _COPY_BYTES = 1 << 22
 _MAX_ROUNDS = 4  # Two suffice, since evidence never rests on evidence.
 
@@ -47,9 +47,18 @@ class _Unit:
     questions: str
     answers: str
     is_current: bool  # read by this version of the parser
-    code: bytes | None = None
+    has_died: bool = False  # a worker died while reading it
     parsed: analysis.Parsed | None = None
     resolved: analysis.Resolved | None = None  # held back until the evidence is final
+
+    def give_up(self, doing: str) -> None:
+        self.has_died = True
+        stand_in = failed_code(self.name[1], doing)
+        self.parsed, self.declarations = analysis.survey(self.name, stand_in, None)
+
+    def take(self, found: analysis.Resolved) -> None:
+        self.resolved, self.is_current = found, True
+        self.evidence, self.questions, self.answers = found.evidence, found.questions, found.answers
 
 
 def _chunks(pieces: list[Piece]) -> Iterator[list[Piece]]:
@@ -72,6 +81,7 @@ class Update:
         self._end_phase = end_phase
         self.connection, self.workers = connection, workers
         self.touched: set[int] = set()
+        self._emptied: set[int] = set()
         self._buffers: dict[str, list[bytes]] = {table: [] for table in TABLES}
         self._buffered = 0
 
@@ -84,41 +94,51 @@ class Update:
             _Unit(unit_id, (source, path), *facts)
             for unit_id, source, path, *facts in self.connection.execute(_UNITS, [parser_version()])
         ]
-        stale = [unit for unit in units if not unit.is_current]
-        self._parse(stale)
+        self._parse([unit for unit in units if not unit.is_current])
         self._end_phase("parse")
-        catalog = Catalog({unit.name: Declarations.from_json(unit.declarations) for unit in units})
-        suspects = [unit for unit in units if unit.is_current]
-        self._end_phase("catalog")
-        for _ in range(_MAX_ROUNDS):
-            if any(map(rests_on_evidence, (unit.questions for unit in units))):
-                catalog.take_evidence(
-                    {
-                        unit.name: Evidence.from_json(unit.evidence)
-                        for unit in units
-                        if unit.evidence
-                    }
-                )
-            stale += [
-                unit
-                for unit in suspects
-                if digest_of_answers(catalog, unit.questions) != unit.answers
-            ]
-            if not stale:
-                break
-            self._parse([unit for unit in stale if unit.parsed is None])
-            self._resolve(stale, catalog)
-            stale, suspects = [], [unit for unit in units if rests_on_evidence(unit.questions)]
+        while not self._settle(units):
+            pass
         for unit in units:
             self._write(unit)
         self._flush()
         self._store_facts([unit for unit in units if unit.id in self.touched])
         self._end_phase("resolve and copy")
 
+    def _settle(self, units: list[_Unit]) -> bool:
+        """Resolve the new units and those whose questions the catalog now answers differently.
+
+        False if one killed its worker: what it declared is then gone, and so is this catalog.
+        """
+        catalog = Catalog({unit.name: Declarations.from_json(unit.declarations) for unit in units})
+        self._end_phase("catalog")
+        casualties = sum(unit.has_died for unit in units)
+        suspects = units
+        for _ in range(_MAX_ROUNDS):
+            if any(rests_on_evidence(unit.questions) for unit in units):
+                evidence = {unit.name: unit.evidence for unit in units if unit.evidence}
+                catalog.take_evidence(
+                    {name: Evidence.from_json(text) for name, text in evidence.items()}
+                )
+            stale = [
+                unit
+                for unit in suspects
+                if not unit.is_current or digest_of_answers(catalog, unit.questions) != unit.answers
+            ]
+            if not stale:
+                break
+            self._parse([unit for unit in stale if unit.parsed is None])
+            self._resolve(stale, catalog)
+            if sum(unit.has_died for unit in units) > casualties:
+                return False
+            suspects = [unit for unit in units if rests_on_evidence(unit.questions)]
+        return True
+
     def _retire(self, unit_ids: list[int]) -> None:
-        fresh = list(set(unit_ids) - self.touched)
-        self.touched.update(fresh)
-        self.connection.execute("CALL lineage_store.retire_units(%s::integer[])", [fresh])
+        if filled := list(set(unit_ids) - self._emptied):
+            self._flush()
+            self.touched.update(filled)
+            self._emptied.update(filled)
+            self.connection.execute("CALL lineage_store.retire_units(%s::integer[])", [filled])
 
     def _store_code(self, source_id: int, scanned: dict[str, Scanned]) -> None:
         self.connection.cursor().executemany(
@@ -130,12 +150,13 @@ class Update:
         )
 
     def _store_facts(self, units: list[_Unit]) -> None:
+        """A unit that killed its worker gets no parser version, so the next load tries again."""
         self.connection.cursor().executemany(
             "UPDATE lineage_store.unit SET (parser, declarations, evidence, questions, answers)"
             " = (%s, %s, %s, %s, %s) WHERE id = %s",
-            [
+            (
                 (
-                    parser_version(),
+                    "" if unit.has_died else parser_version(),
                     unit.declarations,
                     unit.evidence,
                     unit.questions,
@@ -143,68 +164,65 @@ class Update:
                     unit.id,
                 )
                 for unit in units
-            ],
+            ),
         )
 
     def _parse(self, units: list[_Unit]) -> None:
-        by_id = {unit.id: unit for unit in units}
         query = "SELECT id, code FROM lineage_store.unit WHERE id = ANY (%s)"
-        for unit_id, code in self.connection.execute(query, [list(by_id)], binary=True):
-            by_id[unit_id].code = code
+        rows = self.connection.execute(query, [[unit.id for unit in units]], binary=True)
+        packed: dict[int, bytes] = dict(rows.fetchall())
         # Code packs to about a quarter.
-        large = [unit for unit in units if len(unit.code or b"") > _CHUNK_BYTES // 2]
+        chunks = self._parsed_in_parts(
+            {unit: packed[unit.id] for unit in units if len(packed[unit.id]) > _CHUNK_BYTES // 2}
+        )
+
+        def survey(unit: _Unit) -> tuple[analysis.Parsed, str]:
+            return analysis.survey(unit.name, Code.unpacked(packed[unit.id]), chunks.get(unit))
+
+        largest_first = sorted(units, key=lambda unit: -len(packed[unit.id]))
+        for unit, found in self.workers.map("Parsing", survey, largest_first):
+            if found:
+                unit.parsed, unit.declarations = found
+            else:
+                unit.give_up("parsing")
+
+    def _parsed_in_parts(self, large: dict[_Unit, bytes]) -> dict[_Unit, list[bytes]]:
         parts = [
             (unit, no, chunk)
-            for unit in large
-            for no, chunk in enumerate(_chunks(_code(unit).pieces))
+            for unit, code in large.items()
+            for no, chunk in enumerate(_chunks(Code.unpacked(code).pieces))
         ]
-        chunks: dict[_Unit, dict[int, bytes]] = {unit: {} for unit in large}
+        found: dict[_Unit, dict[int, bytes]] = {unit: {} for unit in large}
         for (unit, no, chunk), result in self.workers.map(
             "Parsing large files", lambda part: analysis.parse_chunk(part[2]), parts
         ):
-            chunks[unit][no] = result or analysis.parse_chunk(
+            unit.has_died |= result is None
+            found[unit][no] = result or analysis.parse_chunk(
                 failed_code(chunk[0].file, "parsing").pieces
             )
-
-        def survey(unit: _Unit) -> tuple[analysis.Parsed, str]:
-            parsed = (
-                [chunk for _, chunk in sorted(chunks[unit].items())] if unit in chunks else None
-            )
-            return analysis.survey(unit.name, _code(unit), parsed)
-
-        largest_first = sorted(units, key=lambda unit: -len(unit.code or b""))
-        for unit, found in self.workers.map("Parsing", survey, largest_first):
-            unit.parsed, unit.declarations = found or analysis.survey(
-                unit.name, failed_code(unit.name[1], "parsing"), None
-            )
-        for unit in units:
-            unit.code = None
+        return {unit: [chunks[no] for no in sorted(chunks)] for unit, chunks in found.items()}
 
     def _resolve(self, units: list[_Unit], catalog: Catalog) -> None:
-        def resolve(unit: _Unit, parsed: analysis.Parsed | None = None) -> analysis.Resolved | None:
-            parsed = parsed or unit.parsed
-            return parsed and analysis.resolve(unit.name, unit.id, parsed, catalog)
+        def resolve(unit: _Unit) -> analysis.Resolved | None:
+            return unit.parsed and analysis.resolve(unit.name, unit.id, unit.parsed, catalog)
 
         self._retire([unit.id for unit in units])
         for unit, found in self.workers.map("Resolving", resolve, units):
-            found = found or resolve(
-                unit, analysis.survey(unit.name, failed_code(unit.name[1], "resolving"), None)[0]
-            )
+            if found is None:
+                unit.give_up("resolving")
+                found = resolve(unit)
             if found:
-                unit.resolved = found
-                unit.evidence, unit.questions, unit.answers = (
-                    found.evidence,
-                    found.questions,
-                    found.answers,
-                )
+                unit.take(found)
             if not rests_on_evidence(unit.questions):
                 self._write(unit)
 
     def _write(self, unit: _Unit) -> None:
-        for table, rows in unit.resolved.rows.items() if unit.resolved else ():
-            self._buffers[table].append(rows)
-            self._buffered += len(rows)
-        unit.resolved = None
+        if unit.resolved:
+            self._emptied.remove(unit.id)
+            for table, rows in unit.resolved.rows.items():
+                self._buffers[table].append(rows)
+                self._buffered += len(rows)
+            unit.resolved = None
         if self._buffered > _COPY_BYTES:
             self._flush()
 
@@ -218,7 +236,3 @@ class Update:
                     copy.write(b"".join(buffer))
             buffer.clear()
         self._buffered = 0
-
-
-def _code(unit: _Unit) -> Code:
-    return Code.unpacked(unit.code or b"")
