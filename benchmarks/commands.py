@@ -1,0 +1,73 @@
+"""Run the `dwlineage` command against a store of its own, and measure it from outside."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+import psycopg
+
+from dwlineage.store.connection import connect
+
+_SAMPLE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float  # from the start of the process to its end
+    peak_bytes: int
+    phases: dict[str, float]
+
+
+def _memory(process: psutil.Process) -> int:
+    """Forked workers share pages, which the proportional set size counts once."""
+    total = 0
+    with suppress(psutil.Error):
+        for each in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                total += each.memory_full_info().pss if psutil.LINUX else each.memory_info().rss
+    return total
+
+
+@dataclass(frozen=True)
+class Store:
+    url: str
+    connection: psycopg.Connection
+
+    def run(self, *arguments: str | Path) -> Run:
+        # Writing out an earlier run's pages is no part of this one.
+        self.connection.execute("CHECKPOINT")
+        command = [sys.executable, "-m", "dwlineage", "--dsn", self.url, *map(str, arguments)]
+        began, peak, output = time.perf_counter(), 0, b""
+        with subprocess.Popen([*command, "-q", "--format=json"], stdout=subprocess.PIPE) as process:
+            watched = psutil.Process(process.pid)
+            while process.returncode is None:
+                try:
+                    output, _ = process.communicate(timeout=_SAMPLE_SECONDS)
+                except subprocess.TimeoutExpired:
+                    peak = max(peak, _memory(watched))
+        seconds = time.perf_counter() - began
+        if process.returncode:
+            raise SystemExit(f"dwlineage {arguments[0]} failed")
+        summary = json.loads(output)
+        phases = (summary[0] if isinstance(summary, list) else summary)["phases"]
+        return Run(seconds, peak, phases | {"start and commit": seconds - sum(phases.values())})
+
+    def values(self, query: str, *parameters: object) -> list[Any]:
+        return [value for (value,) in self.connection.execute(query, parameters or None)]
+
+
+@contextmanager
+def empty_store(server_url: str) -> Iterator[Store]:
+    with psycopg.connect(server_url, autocommit=True) as admin:
+        admin.execute("CREATE DATABASE benchmark")
+        url = psycopg.conninfo.make_conninfo(server_url, dbname="benchmark")
+        with connect(url) as connection:
+            yield Store(url, connection)
+        admin.execute("DROP DATABASE benchmark WITH (FORCE)")

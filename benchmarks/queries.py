@@ -1,0 +1,95 @@
+"""Time the public queries of a loaded store, and look at their plans."""
+
+import random
+import statistics
+import time
+
+from commands import Store
+
+_SAMPLES = 1000
+_PAIRS = """
+    CREATE TABLE numbered AS
+    SELECT (row_number() OVER ())::integer AS id, name FROM lineage.objects WHERE kind = 'column';
+    CREATE TABLE pairs AS
+    SELECT source.id AS source, target.id AS target
+    FROM lineage.column_edges AS edge
+    JOIN numbered AS source ON source.name = edge.source
+    JOIN numbered AS target ON target.name = edge.target;
+    CREATE INDEX ON pairs (source, target);
+    CREATE INDEX ON pairs (target, source);
+"""
+_BARE_WALK = """
+    WITH RECURSIVE reached (id) AS (
+        SELECT {far} FROM pairs WHERE {near} = %s
+        UNION
+        SELECT pairs.{far} FROM reached JOIN pairs ON pairs.{near} = reached.id
+    )
+    SELECT id FROM reached
+"""
+_ENDS = {
+    "predecessors": {"near": "target", "far": "source"},
+    "successors": {"near": "source", "far": "target"},
+}
+_COLUMN, _TABLE, _ROUTINE = "core.t1.id", "core.t1", "core.t1_load"
+LOOKUPS = {
+    "objects": {"name": _COLUMN, "parent": _TABLE},
+    "statements": {"id": "1", "file": "0_schemas.sql", "routine": _ROUTINE},
+    "transformations": {"source": _COLUMN, "target": _COLUMN, "target_table": _TABLE},
+    "reads": {"source": _COLUMN, "target": _TABLE, "statement_id": "1"},
+    "column_edges": {"source": _COLUMN, "target": _COLUMN, "source_table": _TABLE},
+    "filter_columns": {"source": _COLUMN, "target": _TABLE},
+    "table_edges": {"source": _TABLE, "target": _TABLE},
+    "reachable": {"source": _COLUMN, "target": _COLUMN},
+    "scores": {"name": _COLUMN},
+    "accesses": {"actor": _ROUTINE, "object": _TABLE},
+    "edge_changes": {"source": _COLUMN, "target": _COLUMN},
+}
+_SMALL_TABLE_ROWS = 1000
+
+
+def latencies(store: Store) -> dict[str, tuple[float, float]]:
+    """Per function, its p95 in seconds and that of the bare walk, whose answers it must match."""
+    connection = store.connection
+    connection.execute(_PAIRS)
+    connection.execute("VACUUM ANALYZE")
+    rows = connection.execute("SELECT id, name FROM numbered ORDER BY name").fetchall()
+    names: dict[int, str] = dict(rows)
+    chosen = random.Random(1).sample(list(names), _SAMPLES)
+    found = {}
+    for function, ends in _ENDS.items():
+        own, bare = [], []
+        for node in chosen:
+            began = time.perf_counter()
+            answer = store.values(f"SELECT name FROM lineage.{function}(%s)", names[node])
+            between = time.perf_counter()
+            walked = store.values(_BARE_WALK.format(**ends), node)
+            bare.append(time.perf_counter() - between)
+            own.append(between - began)
+            if sorted(answer) != sorted(names[each] for each in walked if each != node):
+                raise SystemExit(f"lineage.{function}('{names[node]}') is wrong")
+        found[function] = _p95(own), _p95(bare)
+    connection.execute("DROP TABLE numbered, pairs")
+    return found
+
+
+def _p95(seconds: list[float]) -> float:
+    return statistics.quantiles(seconds, n=20)[-1]
+
+
+def lookups_that_scan(store: Store) -> list[str]:
+    """The lookups that read the whole of a table of some size."""
+    large = store.values(
+        "SELECT relname::text FROM pg_class WHERE reltuples > %s", _SMALL_TABLE_ROWS
+    )
+    return [
+        f"{view}.{column}"
+        for view, values in LOOKUPS.items()
+        for column, value in values.items()
+        if any(
+            f"Seq Scan on {table} " in step and "never executed" not in step
+            for step in store.values(
+                f"EXPLAIN ANALYZE SELECT * FROM lineage.{view} WHERE {column} = '{value}'"
+            )
+            for table in large
+        )
+    ]

@@ -1,0 +1,145 @@
+"""Measure loads, refreshes and queries on a generated warehouse. Prints Markdown."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from commands import Run, Store, empty_store
+from queries import LOOKUPS, latencies, lookups_that_scan
+from report import Report
+from shapes import shapes
+
+from dwlineage.store import server
+
+HERE = Path(__file__).resolve().parent
+
+
+def _script(name: str, *arguments: object) -> str:
+    command = [sys.executable, "-W", "ignore", str(HERE / name), *map(str, arguments)]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def _check_edges(store: Store, truth: Path) -> None:
+    with truth.open() as lines:
+        expected = {line[5:-1] for line in lines if line.startswith("must\t")}
+    found = set(store.values("SELECT source || E'\\t' || target FROM lineage.column_edges"))
+    if found != expected:
+        raise SystemExit(
+            f"{len(expected - found)} edges are missing, {len(found - expected)} extra"
+        )
+
+
+@dataclass
+class Benchmark:
+    folder: Path
+    server_url: str
+    report: Report
+
+    def warehouse(self, scale: float) -> Path:
+        _script("make_warehouse.py", self.folder / f"{scale:g}", "--scale", scale)
+        return self.folder / f"{scale:g}" / "sql"
+
+    def checked_load(self, store: Store, code: Path) -> Run:
+        run = store.run("load", code, "--source", "main")
+        _check_edges(store, code.parent / "truth.tsv")
+        return run
+
+    def scale_1(self) -> Run:
+        report, code = self.report, self.warehouse(1)
+        base = float(_script("baselines.py", "sqlglot", code))
+        report.add("B: one process parsing scale 1 with sqlglot[c]", f"{base:.2f} s")
+        with empty_store(self.server_url) as store:
+            full = report.runs["Scale 1"] = self.checked_load(store, code)
+            report.add_ratio("Full load at scale 1", full.seconds, base, "B", 6)
+            report.add_memory("Peak memory of the driver at scale 1", full, 1)
+            self.refreshes(store, code, base)
+            self.queries(store)
+        with empty_store(self.server_url) as store:
+            store.run("load", HERE.parent / "examples" / "shop", "--source", "main")
+            run = report.runs["Over the example"] = self.checked_load(store, code)
+            report.add_ratio("Scale 1 replacing the example", run.seconds, base, "B", 6)
+        return full
+
+    def refreshes(self, store: Store, code: Path, base: float) -> None:
+        report = self.report
+        run = report.runs["No change"] = store.run("refresh")
+        report.add_ratio("Refresh with no change", run.seconds, base, "B", 0.15)
+
+        # In the middle layer, so that it has both sources and consumers.
+        path = code / "4_core_0001.sql"
+        original = path.read_text()
+        path.write_text(original.replace("select s0.id,", "select 1,"))
+        run = report.runs["One file"] = store.run("refresh")
+        report.add_ratio("Refresh with one file changed", run.seconds, base, "B", 0.6)
+        path.write_text(original)
+        store.run("refresh")
+        _check_edges(store, code.parent / "truth.tsv")
+
+    def queries(self, store: Store) -> None:
+        scanning, total = lookups_that_scan(store), sum(map(len, LOOKUPS.values()))
+        result = f"{total - len(scanning)} of {total}" + "".join(f"; not {x}" for x in scanning)
+        self.report.add("Lookups on public views that use an index", result, "all", not scanning)
+        for function, (own, bare) in latencies(store).items():
+            self.report.add_ratio(f"`{function}` by name, p95", own, bare, "bare CTE", 3)
+
+    def extreme_shapes(self) -> None:
+        path = self.folder / "shape.sql"
+        for shape in shapes():
+            path.write_text(shape.code)
+            with empty_store(self.server_url) as store:
+                run = store.run("load", path)
+                reached = store.values("SELECT name FROM lineage.successors(%s)", shape.start)
+            result = f"{run.seconds:.2f} s, {run.peak_bytes / 1e9:.2f} GB"
+            self.report.add(shape.title, result, "right answer", len(reached) == shape.successors)
+
+    def against_sqllineage(self) -> None:
+        code = self.warehouse(0.05)
+        theirs = float(_script("baselines.py", "sqllineage", code))
+        with empty_store(self.server_url) as store:
+            ours = self.checked_load(store, code).seconds
+        self.report.add(
+            f"Full load at scale 0.05, against sqllineage {metadata.version('sqllineage')}",
+            f"{theirs / ours:.0f} times faster ({ours:.2f} s against {theirs:.0f} s)",
+            "≥ 20 times",
+            theirs / ours >= 20,
+        )
+
+    def scale_10(self, scale_1: Run) -> None:
+        with empty_store(self.server_url) as store:
+            run = self.report.runs["Scale 10"] = self.checked_load(store, self.warehouse(10))
+            unclosed = store.values("SELECT name FROM lineage_store.graph WHERE NOT is_closed")
+        measure = "Full load at scale 10" + "".join(f", no closure of {name}" for name in unclosed)
+        self.report.add_ratio(measure, run.seconds, scale_1.seconds, "scale 1", 13)
+        self.report.add_memory("Peak memory of the driver at scale 10", run, 4)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--skip-scale-10", action="store_true", help="leave out the longest part")
+    parser.add_argument("--skip-sqllineage", action="store_true", help="leave out the comparison")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="dwlineage") as folder:
+        os.environ["DWLINEAGE_HOME"] = f"{folder}/home"
+        url = server.start()
+        try:
+            with empty_store(url) as store:
+                report = Report(store.values("SHOW server_version")[0].split()[0])
+            benchmark = Benchmark(Path(folder), url, report)
+            scale_1 = benchmark.scale_1()
+            benchmark.extreme_shapes()
+            if not options.skip_sqllineage:
+                benchmark.against_sqllineage()
+            if not options.skip_scale_10:
+                benchmark.scale_10(scale_1)
+        finally:
+            server.stop()
+    print(report)
+
+
+if __name__ == "__main__":
+    main()
