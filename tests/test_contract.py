@@ -160,3 +160,22 @@ def test_everything_public_has_a_comment(reused_product):
         """
     )
     assert uncommented == []
+
+
+def test_lines_point_at_a_star_and_stay_inside_an_execute(reused_product):
+    reused_product.load(
+        "CREATE TABLE t (a int);\n"
+        "CREATE VIEW v AS\n"
+        "SELECT t.* FROM t;\n"
+        "DO $$ DECLARE q text := 'INSERT INTO w (a)\n\n\nSELECT a FROM t';\n"
+        "BEGIN EXECUTE q; END $$;"
+    )
+    found = reused_product.rows("SELECT target, expression, line FROM lineage.transformations")
+    assert set(found) == {("public.v.a", "t.*", 3), ("public.w.a", "a", 8)}
+
+
+def test_a_source_that_is_not_known_is_no_constant(reused_product):
+    reused_product.load("INSERT INTO t (a, b) SELECT x, 1 FROM :somewhere")
+    found = reused_product.rows("SELECT target, kind FROM lineage.transformations")
+    assert found == [("public.t.b", "constant")]
+    assert reused_product.problems()[0][2] == "partial"

@@ -2,6 +2,8 @@
 -- edge: dbo.tariff.rate -> dbo.bill.due
 -- edge: dbo.usage.units -> dbo.bill.due
 
+create table bill (due float)
+go
 create proc get_rate (@r float output) as select @r = rate from tariff
 go
 declare @r float

@@ -40,6 +40,8 @@ class Directory:
             return None
         schema = plain(without_placeholders(name[0])) if len(name) == 2 else None
         fitting = [key for key in namesakes if schema in (None, plain(key[1]))]
+        if mention[1]:  # Code that runs in one database does not mean a table in another.
+            fitting = [key for key in fitting if key[0] in ("", mention[1])]
         if len(fitting) > 1:
             fitting = [key for key in fitting if key[0] == mention[1]]
         return fitting[0] if len(fitting) == 1 else None

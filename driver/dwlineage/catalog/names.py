@@ -6,6 +6,11 @@ from hashlib import blake2b
 
 from dwlineage.catalog.facts import Key, Mention
 
+_ORACLE_DICTIONARY = re.compile(
+    r"g?v\$\w+|(?:user|all|dba)_(?:tables|objects|indexes|constraints|synonyms|sequences|triggers"
+    r"|(?:tab|ind|cons)_(?:columns|cols|partitions|privs|comments))"
+)
+
 
 def plain(key: str) -> str:
     return key[1:-1].lower() if key[:1] == '"' else key
@@ -57,4 +62,6 @@ def deduced_key(mention: Mention) -> Key:
     database, schema, name = next(candidates(mention))
     if len(mention[0]) == 1 and name.startswith("pg_"):
         schema = "pg_catalog"
+    elif len(mention[0]) == 1 and _ORACLE_DICTIONARY.fullmatch(name):
+        schema = "sys"
     return plain(database), plain(schema), plain(name)

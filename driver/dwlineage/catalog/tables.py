@@ -22,7 +22,7 @@ class TableFacts(NamedTuple):
     key: Key
     kind: str
     layout: Layout
-    retired: tuple[str, ...]  # columns that an ALTER in another file dropped or renamed
+    retired: tuple[str, ...]  # columns that another file dropped or renamed, or only a rival has
     computed: tuple[str, ...]
     settled: bool  # the asker sees it as it ends up
 
@@ -152,6 +152,9 @@ class Tables:
         if asker in units:
             layout = self._laid_out(key, definer, changes[: units.index(asker)])
         retired = tuple(change.column for _, change in changes if change.verb != "add")
+        elsewhere = (each for unit in rivals if unit != definer for each in rivals[unit].layout)
+        only_there = [each for each in elsewhere if isinstance(each, str) and each not in layout]
+        retired += tuple(only_there) if rivals[definer].kind == "table" else ()
         settled = definer == winner and asker not in units
         return TableFacts(
             key, rivals[definer].kind, layout, retired, rivals[definer].computed, settled

@@ -175,7 +175,7 @@ class Objects:
                         if key in table.named
                         else MENTIONED
                     )
-                    if is_listed
+                    if is_listed and (is_news or precedence != DEDUCED)
                     else DEDUCED
                 )
                 yield Declared(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from dwlineage.catalog.names import number
 from dwlineage.load.objects import DEDUCED, Objects
 from dwlineage.model import BARE, Expression, Kind, Statement, Tally
-from dwlineage.resolve.mappings import Column, Mapping, Node, Table, Way, add_way
+from dwlineage.resolve.mappings import Column, Mapping, Node, Table, Value, add_way, table_of
 from dwlineage.resolve.unit import Unit
 
 TABLES = (
@@ -39,15 +39,12 @@ def _counts(tally: Tally) -> str:
     return f"{max(tally[0], 1)}\t{tally[1]}\t{tally[2]}\t{{{_text(','.join(names))}}}"
 
 
-def _table_of(node: Node) -> Table:
-    return node.table if isinstance(node, Column) else node
-
-
 class Rows:
     def __init__(self, unit: Unit, unit_id: int) -> None:
         self.unit, self.unit_id = unit, unit_id
         self.objects = Objects(unit)
         self.rows: dict[str, list[str]] = {table: [] for table in TABLES}
+        self._written = {mapping.target for mapping in unit.mappings}
         self._statement_ids: dict[Statement, int] = {}
         self._expressions: dict[tuple[str, int], int] = {}
 
@@ -92,11 +89,13 @@ class Rows:
         node_id, flows = self.objects.id, self.rows["flow"]
         head = f"{self.unit_id}\t{no}"
         is_lasting = mapping.target.key is not None
-        used = {_table_of(source) for _, value, _ in mapping.assignments for source in value}
+        used = {table_of(source) for _, value, _ in mapping.assignments for source in value}
         filters = self._filters(mapping, used)
         if not (is_lasting or used or filters):
             return
         for target_id, (value, expression) in self._by_target(mapping).items():
+            if is_lasting and self._is_lost(value, expression, mapping.statement):
+                continue
             if not value and is_lasting:
                 flows.append(
                     f"{head}\t{NULL}\t{target_id}\t{self._expression(expression, None, mapping.statement)}\t{_CONSTANT}\n"
@@ -106,7 +105,7 @@ class Rows:
                 source_id = node_id(source)
                 if source_id not in written:
                     written.add(source_id)
-                    expression_no = self._expression(shown, source, mapping.statement)
+                    expression_no = self._expression(shown or expression, source, mapping.statement)
                     flows.append(
                         f"{head}\t{source_id}\t{target_id}\t{expression_no}\t{kind:d}\t{role:d}\t{_counts(tally)}\n"
                     )
@@ -119,9 +118,19 @@ class Rows:
             f"{head}\t{statement_id}\t{node_id(mapping.target)}\t{mapping.deletes}\t{reads_locals}\n"
         )
 
-    def _by_target(self, mapping: Mapping) -> dict[int, tuple[dict[Node, Way], Expression | None]]:
+    def _is_lost(self, value: Value, expression: Expression | None, statement: Statement) -> bool:
+        """A value whose sources were not found must not pass for a constant."""
+        if statement.status == "parsed":
+            return False
+        if not value:
+            return expression is None or bool(expression.references)
+        return all(
+            table_of(each).is_unknown and table_of(each) not in self._written for each in value
+        )
+
+    def _by_target(self, mapping: Mapping) -> dict[int, tuple[Value, Expression | None]]:
         """Several values may go into the one column `*`."""
-        merged: dict[int, tuple[dict[Node, Way], Expression | None]] = {}
+        merged: dict[int, tuple[Value, Expression | None]] = {}
         for target, value, expression in mapping.assignments:
             target_id = self.objects.id(target)
             if target_id in merged:
@@ -136,8 +145,8 @@ class Rows:
         """Its filter columns, the tables that it only reads, and the locals whose filters it takes on."""
         node_id = self.objects.id
         filters = {(node_id(source), tally) for source, tally in mapping.filters if tally}
-        used = used | {_table_of(source) for source, tally in mapping.filters if tally}
-        for table in {_table_of(source) for source, tally in mapping.filters if not tally} - used:
+        used = used | {table_of(source) for source, tally in mapping.filters if tally}
+        for table in {table_of(source) for source, tally in mapping.filters if not tally} - used:
             filters.add((node_id(table), BARE))
             if not table.key:
                 filters.update((node_id(table.column(key)), BARE) for key in [*table.named, "*"])

@@ -20,6 +20,7 @@ from dwlineage.parse.variables import (
     Variables,
     read_assignment,
     read_assignments,
+    read_counter,
     read_fetch,
     record,
     rows_of,
@@ -260,7 +261,7 @@ class Blocks:
             or (head.find("to") and self.family == "snowflake")
             or head.at("indices|values of")
         ):
-            counter = steps(whole, lambda _: [Declare(names[0][0])], listed=False)
+            counter = steps(head, lambda code: read_counter(names[0][0], code), listed=False)
             return counter, [], [names[0][0]]
         if self.variables.is_cursor(head):
             cursor = head.copy().name()
@@ -321,7 +322,8 @@ class Blocks:
         if word == "get" and self.procedural:
             return _read_diagnostics
         if word == "set" and self.family not in ("postgres", "oracle", "hive"):
-            if whole.at(_SETTING) or not whole.find("=|:="):
+            is_system = self.family == "mysql" and not self.procedural and not whole.at(r"set @\w+")
+            if is_system or whole.at(_SETTING) or not whole.find("=|:="):
                 return None
             return _read_session_variables if self.family == "snowflake" else read_assignments
         return None

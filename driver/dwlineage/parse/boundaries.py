@@ -21,7 +21,8 @@ _MAIN_VERBS = ("select", "insert", "update", "delete", "merge")
 CTE = rf"with (?:xmlnamespaces|{IDENTIFIER}\s*(?:\([^()]*\))?\s*as\s*\()"
 _PREVIOUS = re.compile(r"(\w+|\S)\s*\Z")
 _AFTER = {
-    "select": {"union", "all", "except", "intersect", "as", "for"},
+    "analyze": {"explain", "vacuum"},
+    "select": {"analyze", "explain", "union", "all", "except", "intersect", "as", "for"},
     "insert": {"then", "bulk"},
     "update": {"then", "on", "for", "or", "and", "not"},
     "delete": {"then", "on"},
@@ -47,7 +48,9 @@ def next_statement(span: Span, verb: str | None = None) -> Span:
     cases = 0
     semicolon = span.text.mask.find(";", span.start, span.end)
     end = rest.end = span.end if semicolon < 0 else semicolon
-    for found in rest.matches(_STOPS):
+    for found in rest.matches(
+        _STOPS if span.family == "tsql" else f"{_STOPS}|analyze|vacuum|explain"
+    ):
         word = found[0]
         before = _PREVIOUS.search(
             span.text.mask[max(span.start, found.start() - 200) : found.start()].rstrip()[-40:]
@@ -90,7 +93,7 @@ def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
 
 _OPENING_LINE = re.compile(
     r"\n\s*(?:select|with|insert\s+(?:into|overwrite)|update\s+\S+|delete\s+from|merge\s+into|truncate"
-    r"|(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view)|analyze|vacuum)\s"
+    r"|(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view|index)|analyze|vacuum|explain)\s"
 )
 # These would take the next statement for clauses of their own, and lose it without a word.
 _SWALLOWS = (

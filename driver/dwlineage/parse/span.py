@@ -49,7 +49,7 @@ def quoted_key(text: str, dialect: Dialect) -> str:
 
 
 class Text:
-    __slots__ = ("_breaks", "dialect", "file", "is_dynamic", "line", "mask", "raw")
+    __slots__ = ("_breaks", "dialect", "file", "last_line", "line", "mask", "raw")
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Text:
         dialect: Dialect,
         file: str,
         line: int,
-        is_dynamic: bool = False,
+        last_line: int | None = None,
         masked: str | None = None,
     ) -> None:
         self.raw = raw
@@ -65,13 +65,18 @@ class Text:
         self.dialect = dialect
         self.file = file
         self.line = line
-        self.is_dynamic = is_dynamic
+        self.last_line = last_line  # of the statement that runs it, if it is dynamic SQL
         self._breaks: list[int] | None = None
+
+    @property
+    def is_dynamic(self) -> bool:
+        return self.last_line is not None
 
     def line_at(self, position: int) -> int:
         if self._breaks is None:
             self._breaks = [found.start() for found in re.finditer("\n", self.raw)]
-        return self.line + bisect_left(self._breaks, position)
+        line = self.line + bisect_left(self._breaks, position)
+        return min(line, self.last_line or line)
 
     def blank(self, start: int, end: int, instead: str = "") -> None:
         """Hide a clause from the grammars."""
@@ -132,7 +137,7 @@ class Span:
         """The same code as a text of its own, whose clauses are cheap to blank."""
         span, text = self.trimmed(), self.text
         raw = text.raw[span.start : span.end]
-        return Text(raw, text.dialect, text.file, span.line, text.is_dynamic, span.code).whole()
+        return Text(raw, text.dialect, text.file, span.line, text.last_line, span.code).whole()
 
     def peek(self) -> str:
         token = _TOKEN.match(self.text.mask, self.start, self.end)
@@ -192,7 +197,7 @@ class Span:
         return (
             None
             if inside is None
-            else Text(inside, text.dialect, text.file, line, text.is_dynamic).whole()
+            else Text(inside, text.dialect, text.file, line, text.last_line).whole()
         )
 
     def group(self) -> Span | None:

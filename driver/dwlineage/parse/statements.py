@@ -261,7 +261,7 @@ def object_kind(span: Span) -> tuple[str, list[str]]:
     """Read from CREATE through the kind of object; give the kind and the words before it."""
     modifiers: list[str] = []
     while span and len(modifiers) < 24:
-        if kind := span.take(rf"(?:{OBJECT_KINDS})(?!\s*=)"):
+        if kind := span.take(rf"{OBJECT_KINDS}"):
             return kind[0].strip(), modifiers
         modifiers.append("security" if span.take(r"sql security \w+") else span.skip())
     return "", modifiers

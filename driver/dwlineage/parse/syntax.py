@@ -126,6 +126,11 @@ _RARE: list[_Edit] = [
     ("", r"(?<=\w)\s*\(\s*[\d*]+(?:\s+(?:byte|char)|\s*,\s*-?\d+)\s*\)(?=\s*\))", ""),
 ]  # fmt: skip
 _OPERATORS: list[_Edit] = [
+    (
+        "",
+        r"::\s*[\w.\"]{3,}(?:\s*\([\w\s,]*\))?(?:\s*\[\d*\])*(?![\w.\"]|\s+(?:prec|vary|with))",
+        "::int",
+    ),
     ("", r"(?<=[(,=])\s*(?:\|\|?/|@(?!@))|(?<=select)\s+(?:\|\|?/|@)", ""),
     ("", r"[-+*/<>=~!|]*[@#%^&?~][-+*/<>=~!@#%^&|?]*|-\|-|<->|<=>|>>=|<<=|\|>>|<<\|", "+"),
 ]
@@ -136,7 +141,7 @@ _UNRESERVED = (
 )
 _AS_A_NAME = re.compile(
     rf"\b(?:{_UNRESERVED})\b"
-    r"(?=\s*(?:[,)=<>.+*/|-]|\Z|(?:as|from|is|and|or|then|end|desc|asc|like|in|where)\b))"
+    r"(?=\s*(?:(?<=cube)\(|[,)=<>.+*/|-]|\Z|(?:as|from|is|and|or|then|end|desc|asc|like|in|where)\b))"
 )
 _COLUMN_LISTS = re.compile(r"\b(?:json_table|xmltable)\s*\(")
 _USING_ALIAS = re.compile(r"\busing\s*\([^()]*\)(\s*as\s+(\w+))")

@@ -37,8 +37,8 @@ def _with_quoted_strings(text: Text) -> None:
         is_bracketed = text.raw[found.end() - 1] == "]"
         return found[0] if is_bracketed else f"{found[1]}'{found[2]}'"
 
-    if '"' in text.raw:
-        text.mask = re.sub(after_operator, as_string, text.mask)
+    if '"' in text.raw and (shown := re.sub(after_operator, as_string, text.mask)) != text.mask:
+        text.mask = re.sub(r'([,(]\s*|\bselect\s+)"([_\n]*)"(?!\s*[.(])', as_string, shown)
 
 
 class Batch:

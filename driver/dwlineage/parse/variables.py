@@ -7,8 +7,10 @@ from dwlineage.model import (
     Create,
     Declare,
     Dynamic,
+    Expression,
     Name,
     Node,
+    Operation,
     Query,
     Run,
     Select,
@@ -31,6 +33,7 @@ from dwlineage.parse.span import IDENTIFIER, NAME, Span
 from dwlineage.parse.steps import steps
 
 _SCALAR = r"(?:text|n?varchar2?|\w*int(?:eger)?|number|numeric|date\w*|bool\w*|record)\b"
+_LONGEST_RANGE = 64
 _ROW_QUERY = rf"{QUERY_START}|{CHANGES}"
 
 
@@ -76,6 +79,18 @@ def read_assignment(span: Span) -> list[Action]:
 
 def read_assignments(span: Span) -> list[Action]:
     return [action for entry in span.split() for action in read_assignment(entry)]
+
+
+def read_counter(name: str, bounds: Span) -> list[Action]:
+    """A loop's counter. Over a short fixed range it may spell names, as in `code_` || i."""
+    actions: list[Action] = [Declare(name, is_text=False)]
+    if fixed := bounds.at(r"(\d{1,6})\s*(?:\.\.|to)\s*(\d{1,6})\s*\Z"):
+        values = range(int(fixed[1]), int(fixed[2]) + 1)
+        if len(values) <= _LONGEST_RANGE:
+            formula = Operation("either", tuple(map(str, values)))
+            counter = Expression((), (0, 1, 0, ()), formula=formula)
+            actions.append(Run(fragments.scalar(counter), ((name,),)))
+    return actions
 
 
 def read_fetch(span: Span) -> list[Action]:

@@ -199,7 +199,8 @@ class Actor:
         if "${" in name[-1] and not self.in_dynamic_sql and self.statement.status != "skipped":
             self.doubt(f"{name[-1]} has no value; give it with --var")
         mention = self.mention(name)
-        if not self.is_local_name(name) and (defined := self.namespace.defined(mention)):
+        defined = None if self.is_local_name(name) else self.namespace.defined(mention)
+        if defined and (len(name) > 1 or self._is_in_reach(defined, mention)):
             return [defined]
         outer = self.outer
         while outer is not None:
@@ -217,6 +218,13 @@ class Actor:
                 mention, self.mention(name, home_only=True)[2][0], self.statement
             )
         ]
+
+    def _is_in_reach(self, table: Table, mention: Mention) -> bool:
+        """After USE there is no search path, so a table elsewhere is only a namesake."""
+        if not self.path or self.dialect.has_databases or self.dialect.family == "oracle":
+            return True
+        reach = (*mention[2], *self.unit.path, self.dialect.default_schema)
+        return table.key is None or table.key[1] in reach
 
     def relation(self, name: Name, reads: bool = True) -> Relation:
         if len(name) == 1 and (row := self.variables.rows.get(name[0])):

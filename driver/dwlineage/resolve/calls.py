@@ -19,7 +19,6 @@ from dwlineage.model import (
     Kind,
     Name,
     Query,
-    Role,
     Variable,
 )
 from dwlineage.resolve.mappings import ALL, DIRECT, CallLink, Node, Table, Value, united
@@ -110,12 +109,14 @@ class Calls:
         scope = Scope(outer)
         return Rows([Field(value.bare_name, self.actor.queries.value(value, scope))], scope.filters)
 
+    def element(self, call: Call) -> Value | None:
+        """PL/SQL writes an element of a collection as a call: v(i), v(i).field."""
+        if self.actor.dialect.family != "oracle" or len(call.name) > 1:
+            return None
+        return self.actor.variables.value((*call.name, *([call.member] if call.member else [])))
+
     def scalar(self, call: Call, scope: Scope) -> Value:
         """What a function adds to its arguments, which the expression has already."""
-        member = (call.member,) if call.member else ()
-        may_index = self.actor.dialect.family == "oracle" and len(call.name) == 1
-        if may_index and (element := self.actor.variables.value((*call.name, *member))) is not None:
-            return element
         rows = self._called(call, scope)
         if rows is None:
             return {}
@@ -247,10 +248,8 @@ class Calls:
             for inner in (each if is_known or call.columns else ALL, ANYWHERE)
         ]
         link(result, result_table(identity), pairs, False)
-        shown = Expression((), BARE, (), f"{'.'.join(call.name)}(…)", actor.statement.line)
-        way = (BARE, int(Role.VALUE), int(Kind.COPY), shown)
         fields = [
-            Field(name, {result.column(position): way})
+            Field(name, {result.column(position): DIRECT})
             for name, position in zip(names, positions, strict=True)
         ]
         return Rows([*fields], rest=None if is_known else everything_in([*fields]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from dwlineage.catalog.facts import NEVER_KNOWN, ColumnChange, Key, Unknown
+from dwlineage.catalog.facts import NEVER_KNOWN, ColumnChange, Unknown
 from dwlineage.catalog.tables import changed
 from dwlineage.model import (
     Alter,
@@ -18,7 +18,9 @@ from dwlineage.model import (
     Write,
 )
 from dwlineage.resolve.mappings import DIRECT, Mapping, Table
+from dwlineage.resolve.namespace import partitioned_table
 from dwlineage.resolve.relations import Field, Rows, Stored
+from dwlineage.resolve.renames import rename
 from dwlineage.resolve.scope import Entry, Scope
 
 if TYPE_CHECKING:
@@ -58,7 +60,7 @@ class Ddl:
         for column in listed:
             self._describe(table, column)
         for parent in parents:
-            self._feed(table, parent)
+            self.feed(table, parent)
         if create.location:
             self._read_from(table, create.location)
 
@@ -119,10 +121,15 @@ class Ddl:
                 (column, value, definition.generated)
             )
 
-    def _feed(self, child: Table, parent: Table) -> None:
+    def feed(self, child: Table, parent: Table) -> None:
         """A partition or child gives its parent the columns that they share."""
         rows = Rows(Stored([child], self.actor.reads).fields())
         self.actor.writer.put(parent, Write("insert", by_name=True), rows, set(), [])
+
+    def feed_parent(self, name: Name) -> None:
+        """A Greenplum partition has no DDL of its own. Its name tells its parent."""
+        if parent := partitioned_table(name):
+            self.feed(self.actor.tables(name)[-1], self.actor.tables(parent)[-1])
 
     def _read_from(self, table: Table, path: str) -> None:
         rows = Rows(self.actor.file(path).fields())
@@ -157,7 +164,7 @@ class Ddl:
         if alteration.column is not None:
             self._alter_column(table, name, alteration, alteration.column)
         elif alteration.verb == "feed":
-            self._feed(actor.tables(other)[-1], table)
+            self.feed(actor.tables(other)[-1], table)
         elif alteration.verb == "file":
             self._read_from(table, other[0])
         elif table.key is None:
@@ -165,10 +172,10 @@ class Ddl:
         elif alteration.verb == "swap":
             twin = actor.tables(other)[-1]
             if twin.key:
-                self._rename({table: twin.key, twin: table.key})
+                rename(actor, {table: twin.key, twin: table.key})
         elif alteration.verb == "move":
-            self._rename({table: (table.key[0], other[-1], table.key[2])})
-        elif "${" in other[-1] and re.fullmatch(r"\$\{\w+\}", other[-1]):
+            rename(actor, {table: (table.key[0], other[-1], table.key[2])})
+        elif re.fullmatch(r"\$\{\w+\}", other[-1]):
             actor.doubt(f"the new name of {table.title} is not known")
         else:
             beside = len(other) == 1 and actor.dialect.family not in ("mysql", "hive", "snowflake")
@@ -177,26 +184,7 @@ class Ddl:
                 if beside
                 else actor.namespace.home_key(actor.mention(other, home_only=True))
             )
-            self._rename({table: key})
-
-    def _rename(self, new_keys: dict[Table, Key]) -> None:
-        actor, current = self.actor, self.actor.namespace.current
-        old_keys = {table: table.key for table in new_keys if table.key}
-        for table, old in old_keys.items():
-            if current.get(old) is table:
-                del current[old]
-        for table, old in old_keys.items():
-            if actor.catalog.written_elsewhere(old, actor.unit.name):
-                former = Table(old, table.layout, table.kind)
-                former.in_catalog = table.in_catalog or table.definition is not None
-                former.statement = table.statement
-                actor.namespace.all.append(former)
-                self._feed(former, table)
-            table.key, table.settled = new_keys[table], False
-            current[table.key] = table
-            if table.definition is None:
-                table.definition, table.statement = [], actor.statement
-            table.if_missing = False
+            rename(actor, {table: key})
 
     def _alter_column(
         self, table: Table, name: Name, alteration: Alteration, column: ColumnDefinition

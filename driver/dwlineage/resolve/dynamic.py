@@ -114,9 +114,8 @@ class DynamicSql:
 
     def _nodes(self, text: str) -> list[Node]:
         statement = self.actor.statement
-        return parse_text(
-            Text(text, self.actor.dialect, statement.file, statement.line, is_dynamic=True)
-        )
+        last_line = statement.line + statement.sql.count("\n")
+        return parse_text(Text(text, self.actor.dialect, statement.file, statement.line, last_line))
 
     def _with_numbered_binds(self, text: str) -> str:
         """`?`, and in Oracle `:any`, take the arguments in order. They become $1, $2, …"""

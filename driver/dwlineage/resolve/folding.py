@@ -100,7 +100,18 @@ class Folding:
             return self._variable(formula.name, environment, chooser)
         function, arguments = formula
         if function == "element":
-            return self._variants(arguments[0], environment, repr(arguments[1:]))
+            index = arguments[-1]
+            counter = self._lookup(index.name, environment) if isinstance(index, Variable) else None
+            entries = self._variants(
+                arguments[0], environment, counter[0][-1] if counter else repr(index)
+            )
+            is_fixed = isinstance(index, str) and index.isdigit()
+            return (
+                is_fixed
+                and [
+                    each for each in entries if each.choices.get(repr(index)) == int(str(index)) - 1
+                ]
+            ) or entries
         options = [self._variants(each, environment) for each in arguments]
         if function == "either":
             chooser = chooser or id(formula)

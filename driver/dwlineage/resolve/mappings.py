@@ -19,7 +19,7 @@ class Table:
     """
 
     __slots__ = (
-        "columns", "computed", "definition", "identity", "if_missing", "in_catalog", "is_variable", "key", "kind", "layout",
+        "columns", "computed", "definition", "identity", "if_missing", "in_catalog", "is_unknown", "is_variable", "key", "kind", "layout",
         "named", "origins", "retired", "settled", "statement",
     )  # fmt: skip
 
@@ -36,6 +36,7 @@ class Table:
         self.statement: Statement | None = None  # where it is defined, or else first used
         self.definition: list[Mapping] | None = None  # None unless this file defines it
         self.if_missing = self.in_catalog = self.settled = self.is_variable = False
+        self.is_unknown = False  # a local that stands for a table whose name is not known
         self.lay_out(layout)
 
     def lay_out(self, layout: Sequence[str | Unknown]) -> None:
@@ -89,6 +90,10 @@ Filters = set[tuple[Node, Tally | None]]
 DIRECT: Way = (BARE, int(Role.VALUE), int(Kind.COPY), None)
 
 
+def table_of(node: Node) -> Table:
+    return node.table if isinstance(node, Column) else node
+
+
 def _size(tally: Tally) -> int:
     return tally[0] + tally[1] + tally[2] + len(tally[3])
 
@@ -121,6 +126,11 @@ class Mapping:
     # Each column written, with its sources and, for a constant, the expression to show.
     assignments: list[tuple[Node, Value, Expression | None]] = field(default_factory=list)
     is_void: bool = False  # its view or routine was replaced
+
+    def tables(self) -> set[Table]:
+        """All that it reads or writes."""
+        sources = (source for _, value, _ in self.assignments for source in value)
+        return {self.target, *map(table_of, sources), *(table_of(node) for node, _ in self.filters)}
 
 
 @dataclass(slots=True)

@@ -4,8 +4,14 @@ from dwlineage.catalog.catalog import Catalog
 from dwlineage.catalog.facts import Key, Mention, UnitName
 from dwlineage.catalog.names import candidates, deduced_key, exact_mention
 from dwlineage.catalog.tables import TableFacts
-from dwlineage.model import Statement
+from dwlineage.model import Name, Statement
 from dwlineage.resolve.mappings import Table
+
+
+def partitioned_table(name: Name) -> Name | None:
+    """Greenplum names a partition of t `t_1_prt_x`."""
+    parent, found, _ = name[-1].partition("_1_prt_")
+    return (*name[:-1], parent) if found and parent else None
 
 
 class Namespace:
@@ -55,7 +61,11 @@ class Namespace:
         name, database, _ = mention if isinstance(meant, TableFacts) else meant
         key = deduced_key((name, database, (home,)))
         if key not in self.current:
-            self.add(Table(key, ((mention, ()),)), key).statement = statement
+            parent = partitioned_table(name) or name, mention[1], mention[2]
+            like = self.defined(parent) if parent[0] != name else None
+            self.add(
+                Table(key, like.layout if like else ((parent, ()),)), key
+            ).statement = statement
         return self.current[key]
 
     def file(self, path: str, statement: Statement) -> Table:

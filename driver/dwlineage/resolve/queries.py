@@ -96,6 +96,11 @@ class Queries:
             else:
                 parts.append((found, role, kind, 0))
         for query, role, kind, gives_values in expression.nested:
+            if isinstance(query, Call) and (element := self.actor.calls.element(query)) is not None:
+                is_all = tally[3] == query.name  # It looks like a call, but is a variable.
+                tally = BARE if is_all else tally
+                parts.append((element, role, Kind.COPY if is_all else kind, not is_all))
+                continue
             if isinstance(query, Call):  # Its result is a reference that is not written out.
                 parts.append((self.actor.calls.scalar(query, scope), role, kind, 1))
                 continue
@@ -238,6 +243,16 @@ class Queries:
             fields = record
         else:  # a column that is a structure
             fields = self._members(self.references.value(star.qualifier, scope, False) or {})
+        fields = [
+            each._replace(
+                expression=Expression(
+                    (), BARE, (), ".".join((*star.qualifier, "*")).lstrip(":"), star.line
+                )
+            )
+            if star.line and isinstance(each, Field) and each.expression is None
+            else each
+            for each in fields
+        ]
         for item in star.replaced:
             fields = _replaced(fields, item.name, self._field(item, scope))
         for old, new in star.renamed:
@@ -294,7 +309,10 @@ class Queries:
     def _merged(self, source: Source, right: Relation, scope: Scope) -> tuple[Field, ...]:
         names = source.using
         if source.natural:
+            read_before = dict(self.actor.reads)  # Listing the columns does not read them.
             left_names = [each.name for each in scope.star() if isinstance(each, Field)]
+            self.actor.reads.clear()
+            self.actor.reads.update(read_before)
             names = tuple(name for name in left_names if right.known(name))
             if right.opens() or scope.opens(""):
                 self.actor.doubt("the columns of a NATURAL JOIN are not all known")

@@ -116,15 +116,18 @@ class Stored:
         return {(table, None) for table in self.tables}
 
     def known(self, name: str) -> Field | None:
+        """A column that the table no longer has comes without a name, so that others go first."""
         value: Value = {}
+        is_current = True
         for table in self.tables:
             if table.kind == "file":
                 value[table] = DIRECT
             elif (key := name if name in table.named else table.spelled(name)) is not None:
                 name, column = key, table.column(key)
+                is_current = key in table.named
                 self.reads[column] = None
                 value[column] = DIRECT
-        return Field(name, value) if value else None
+        return Field(name if is_current else "", value) if value else None
 
     def opens(self) -> list[Open]:
         return [each for each in self._fields(named=False) if isinstance(each, Open)]

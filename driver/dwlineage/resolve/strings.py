@@ -52,10 +52,18 @@ def _character(code: str) -> str:
     return chr(int(code))
 
 
-def _compared(left: str, right: str, if_same: str, if_not: str) -> str:
-    if "${" in left + right:
+def _known(text: str) -> str:
+    if "${" in text:
         raise ValueError("not known")
-    return if_same if left == right else if_not
+    return text
+
+
+def _part(text: str, start: str, length: str | None = None) -> str:
+    return _known(text)[max(int(start) - 1, 0) :][: int(length) if length else None]
+
+
+def _compared(left: str, right: str, if_same: str, if_not: str) -> str:
+    return if_same if _known(left) == _known(right) else if_not
 
 
 def _plus(left: str, right: str) -> str:
@@ -73,6 +81,11 @@ _FUNCTIONS: dict[str, Any] = {
     "replace": lambda text, old, new="": text.replace(old, new) if old else text,
     "upper": _outside_holes(str.upper),
     "lower": _outside_holes(str.lower),
+    "lpad": lambda text, width, filler=" ": _known(text).rjust(min(int(width), 200), filler),
+    "left": lambda text, length: _known(text)[: int(length)],
+    "right": lambda text, length: _known(text)[-int(length) :],
+    "substr": _part,
+    "substring": _part,
     "quote_ident": _identifier,
     "quotename": lambda text, quote="[": _literal(text) if quote == "'" else f"[{text}]",
 }

@@ -82,5 +82,6 @@ class Temporaries:
         """One that nothing is known to make."""
         name = plain(name)
         table = Table(None, (NEVER_KNOWN,), identity=f"{self.actor.identity}\0{name}")
+        table.is_unknown = True
         self._borrowed[name] = [table]
         return table

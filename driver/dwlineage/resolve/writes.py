@@ -60,6 +60,8 @@ class Writer:
                     self._doubt_columns(source.table)
 
     def _doubt_columns(self, table: Table) -> None:
+        if not table.key and table.origins:
+            table = table.origins[0]
         self.actor.doubt(f"the columns of {table.title} are not known, so * stands for them")
 
     def _pass_through(self, mapping: Mapping, star: Open) -> None:
@@ -235,6 +237,7 @@ class Writer:
             self.actor.dialect.family == "tsql" and scope.cte(rows.name[-1]) and len(rows.name) == 1
         ):
             relation = self.actor.relation(rows.name, reads=False)
+            self.actor.ddl.feed_parent(rows.name)
         else:
             return self.actor.queries.add_source(source, scope)
         name = (source.alias,) if source.alias else getattr(rows, "name", ("",))
@@ -315,7 +318,12 @@ class Writer:
                 each.name: each.value for each in proposed.entries if isinstance(each, Field)
             }
         if change.on_conflict:
-            self._write(change.on_conflict, target, scope, set())
+            update = change.on_conflict
+            if self.actor.dialect.family == "mysql":  # Only the target is written.
+                update = update._replace(
+                    columns=tuple((*target.name, name[-1]) for name in update.columns)
+                )
+            self._write(update, target, scope, set())
 
 
 def _are_alike(layout: Layout, fields: Fields) -> bool:

@@ -110,7 +110,7 @@ def format_of(name: str, head: str | None) -> Format | None:
         return "shell"
     if known in (None, "sql") and re.search(r"(?im)^\s*define\s+job\s", head):
         return "tpt"
-    if known or head.lstrip().startswith(("<?xml", "#!")):
+    if known or head.lstrip().startswith(("<?xml", "#!", "'\\\"", '.\\"')):
         return known
     if _SHELL.search(head):
         return "shell"
