@@ -36,6 +36,9 @@ class Kind(IntEnum):
 Tally = tuple[int, int, int, tuple[str, ...]]
 BARE: Tally = (1, 0, 0, ())
 
+# What is shown as the expression of a column that a list of rows fills with literals.
+MANY_LITERALS = "VALUES (…), (…)"
+
 # A name in an expression, with its Role and Kind there. Plain tuples, since there are millions.
 Reference = tuple[Name, int, int]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dwlineage.cli.output import one_line
+from dwlineage.model import MANY_LITERALS
 
 _DEEPEST_INDENT = 30
 _EXPRESSION_WIDTH = 100
@@ -52,7 +53,8 @@ def tree_lines(steps: list[Step], upstream: bool) -> Iterator[str]:
     """A node is expanded once, where it is nearest to the root. Elsewhere its branch is folded."""
     by_node: defaultdict[str | None, list[Step]] = defaultdict(list)
     for step in steps:
-        by_node[step.target if upstream else step.source].append(step)
+        if step.depth == 1 or step.expression != MANY_LITERALS:  # Rows of data explain nothing.
+            by_node[step.target if upstream else step.source].append(step)
     root = steps[0].target if upstream else steps[0].source
     expanded: set[str | None] = set()
     pending: list[tuple[str | None, str, list[str], int, str, str]] = [

@@ -7,6 +7,7 @@ here and sqlglot is given the queries, FROM clauses and expressions.
 import re
 
 from dwlineage.model import (
+    MANY_LITERALS,
     Change,
     Cte,
     Expression,
@@ -153,7 +154,8 @@ def _values(span: Span) -> Query:
     """Rows of literals all have the same lineage, so only the first of them is read."""
     if span.peek() not in ("(", "row"):
         return Select((Star(span.name(), span.line),))  # PL/SQL: VALUES a_record
-    rows: list[Query] = []
+    rows: list[Select] = []
+    has_more = False
     while True:
         span.take("row")
         cells = span.group()
@@ -161,8 +163,19 @@ def _values(span: Span) -> Query:
             raise span.unexpected("a row of values")
         if not rows or not _LITERAL_ROW.fullmatch(cells.code):
             rows.append(fragments.row(cells))
+        else:
+            has_more = True
         if not span.take(","):
-            return rows[0] if len(rows) == 1 else Union(tuple(rows))
+            break
+    if has_more:
+        rows[0].items = tuple(map(_and_others, rows[0].items))
+    return rows[0] if len(rows) == 1 else Union(tuple(rows))
+
+
+def _and_others(item: Item | Star) -> Item | Star:
+    if isinstance(item, Star) or item.value.references:
+        return item
+    return item._replace(value=item.value._replace(text=MANY_LITERALS))
 
 
 def _insert(span: Span) -> Query:

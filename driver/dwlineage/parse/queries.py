@@ -36,6 +36,7 @@ _LIST_STOP = re.compile(
 _QUANTIFIER = r"distinct on|distinct|all|unique|as struct|as value|top(?: \d+)?|percent|with ties"
 _XML_METHODS = ("value", "query", "exist", "nodes", "modify", "tostring")
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Window, exp.Filter, exp.WithinGroup, exp.Bracket)
+_JOINS_TEXT = (exp.DPipe, exp.Concat)
 UNNAMED = "?column?"
 
 
@@ -345,6 +346,11 @@ class Lowering:
         if isinstance(node, exp.EQ) and node.this.is_string and self.dialect.family == "tsql":
             return [Item(self.key(node.this), self.value(node.expression))]
         inner = node.this if type(node) is exp.Alias else node
+        # A query over a table may well build statements, with the table's values as unknown pieces.
+        folds = (
+            folds or isinstance(inner, _JOINS_TEXT) or inner.name.startswith(("format", "concat"))
+        )
+        folds = folds or (isinstance(inner, exp.Add) and self.dialect.family == "tsql")
         value = self.with_formula(inner, place) if folds else self.value(inner, place)
         if isinstance(node, exp.Aliases):
             return [Item(name, value) for name in self.keys(node.expressions)]

@@ -209,7 +209,9 @@ def _lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
             names: tuple[Name, ...] = ()
         else:
             rest.take("strict|existing(?= table)")
-            rest.take('(?:(?:local |global )?temp(?:orary)? |unlogged )?(?:table )?(?=[\\w"#@:])')
+            rest.take(
+                '(?:(?:local |global )?temp(?:orary)? |unlogged )?(?:table )?(?!from\\b)(?=[\\w"#@:])'
+            )
             names = read_variables(rest)[0]
         span.text.blank(found.start(), rest.start)
         return names, after

@@ -15,7 +15,7 @@ Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | Non
 
 
 def formulas_of(query: object) -> dict[str, Formula] | None:
-    """The columns of a query that reads no table, such as a list of names to loop over."""
+    """How a query's columns are put together, where that is known: a list of names to loop over."""
     if isinstance(query, Generator):
         query = Select(query.columns)
     if isinstance(query, Union):
@@ -26,39 +26,29 @@ def formulas_of(query: object) -> dict[str, Formula] | None:
         return {
             name: Operation("either", column) for name, column in zip(arms[0], columns, strict=True)
         }
-    if not isinstance(query, Select) or len(query.sources) > 1:
+    if not isinstance(query, Select):
         return None
-    if query.sources:
-        return _selected_formulas(query)
+    source = query.sources[0] if len(query.sources) == 1 else None
+    inner = (formulas_of(source.rows) if source else None) or {}
+    if source and inner:
+        names = [*source.columns, *list(inner)[len(source.columns) :]]
+        inner = dict(zip(names, inner.values(), strict=False))
     found: dict[str, Formula] = {}
     for position, item in enumerate(query.items):
-        if not isinstance(item, Item) or item.value.formula is None:
+        if isinstance(item, Item):
+            copied = (
+                item.value.references[0][0][-1]
+                if item.value.tally == BARE and item.value.references
+                else ""
+            )
+            formula = inner.get(copied, item.value.formula)
+            name = f"{item.name}{position}" if item.name in found else item.name
+            found[name] = hole(item.name) if formula is None else formula
+        elif not inner:
             return None
-        found[f"{item.name}{position}" if item.name in found else item.name] = item.value.formula
-    return found
-
-
-def _selected_formulas(query: Select) -> dict[str, Formula] | None:
-    source = query.sources[0]
-    inner = formulas_of(source.rows)
-    if not inner:
-        return None
-    inner = dict(
-        zip([*source.columns, *list(inner)[len(source.columns) :]], inner.values(), strict=False)
-    )
-    found: dict[str, Formula] = {}
-    for item in query.items:
-        if not isinstance(item, Item):
-            found |= inner
-        elif (
-            item.value.tally == BARE
-            and item.value.references
-            and item.value.references[0][0][-1] in inner
-        ):
-            found[item.name] = inner[item.value.references[0][0][-1]]
         else:
-            return None
-    return found
+            found |= inner
+    return found if any(formula != hole(name) for name, formula in found.items()) else None
 
 
 class _Variant(NamedTuple):

@@ -41,7 +41,9 @@ class References:
             return self.column_of(entry.relation, name[-1])
         if self.actor.dialect.family in ("hive", "bigquery") and scope.opens(name[0]):
             return self._unqualified(name[0], scope, in_filter)
-        if name[0].startswith(("dbms_", "utl_")) or self.actor.calls.without_arguments(name):
+        if name[0].startswith(("dbms_", "utl_", "odciconst")) or self.actor.calls.without_arguments(
+            name
+        ):
             return None
         self.actor.doubt(f"{'.'.join(name)} belongs to no table or variable here")
         return {}

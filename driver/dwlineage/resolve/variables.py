@@ -6,7 +6,20 @@ from typing import TYPE_CHECKING
 
 from dwlineage.catalog.facts import NEVER_KNOWN, PackageVariable
 from dwlineage.catalog.names import plain
-from dwlineage.model import Block, Declare, Expression, Formula, Name, Run, Step, Write, type_name
+from dwlineage.model import (
+    Block,
+    Declare,
+    Expression,
+    Formula,
+    Name,
+    Run,
+    Select,
+    Star,
+    Step,
+    Variable,
+    Write,
+    type_name,
+)
 from dwlineage.resolve.flow import Assignment, Environment
 from dwlineage.resolve.folding import formulas_of
 from dwlineage.resolve.mappings import ALL, DIRECT, Table, Value, united
@@ -214,6 +227,10 @@ class Variables:
 
     def assign_all(self, step: Step, run: Run, rows: Rows) -> None:
         formulas = formulas_of(run.query)
+        match run.query:
+            case Select([Star(qualifier)], ()):  # FETCH
+                named = (each.name for each in rows.entries if isinstance(each, Field))
+                formulas = {name: Variable((*qualifier, name)) for name in named} or None
         if len(run.into) == 1:
             self.assign(step, run.into[0], rows, formulas)
             return
