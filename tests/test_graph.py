@@ -7,7 +7,7 @@ from itertools import product as combinations
 
 import pytest
 
-from dwlineage.resolve.names import number
+from dwlineage.catalog.names import number
 
 COLUMNS = ("a", "b", "c")
 
