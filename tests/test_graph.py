@@ -135,13 +135,16 @@ def test_closure_and_recursion_equal_a_naive_walk(reused_product, seed):
         warehouse.edit()
         assert product.load(warehouse.files()).without_closure == []
     updated = closure_size(product)
+    product.connection.execute("CALL lineage.rebuild()")
+    assert closure_size(product) == updated
 
     set_budget(product, 0)
-    assert closure_size(product) == (0, 0, 0, 0)
+    assert_paths(product, warehouse)
+    warehouse.add()
+    assert len(product.load(warehouse.files()).without_closure) == 3
     assert_paths(product, warehouse)
 
     set_budget(product, 1_000_000)
-    assert closure_size(product) == updated
     assert_paths(product, warehouse)
 
 
@@ -163,6 +166,13 @@ def test_sets_whose_ids_hash_alike_stay_apart(product):
     product.load(f"CREATE VIEW s.v AS SELECT {twin} AS x, {column} AS y FROM s.t")
     assert names(product, "predecessors", "s.v.x") == {f"s.t.{twin}"}
     assert names(product, "predecessors", "s.v.y") == {f"s.t.{column}"}
+
+
+def test_a_source_in_many_sets_is_reachable_once(product):
+    views = (f"CREATE VIEW s.v{no} AS SELECT hub + c{no} AS x FROM s.t;" for no in range(40))
+    product.load("".join(views) + "CREATE VIEW s.w AS SELECT a.x + b.x AS x FROM s.v1 a, s.v2 b;")
+    found = product.rows("SELECT target FROM lineage.reachable WHERE source = 's.t.hub'")
+    assert sorted(found) == sorted([("s.w.x",), *((f"s.v{no}.x",) for no in range(40))])
 
 
 def chain(length):

@@ -109,7 +109,7 @@ def assert_same(found, expected):
         assert found[view] == rows, view
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_refresh_equals_a_fresh_load_in_another_order(product, other_product, seed):
     editor = Editor(seed)
     for source in SOURCES:

@@ -328,6 +328,11 @@ def rows_visited(plan):
     return max([own, *map(rows_visited, plan.get("Plans", ()))])
 
 
+def rows_visited_by(product, query):
+    [([explained],)] = product.rows(f"EXPLAIN (ANALYZE, FORMAT JSON) SELECT * FROM lineage.{query}")
+    return rows_visited(explained["Plan"])
+
+
 def test_a_lookup_visits_few_rows(product):
     """That is what an index is for, and a scan of a whole index does not pass."""
     size = 1500
@@ -347,9 +352,8 @@ def test_a_lookup_visits_few_rows(product):
     for view, columns in LOOKUPS.items():
         for column in columns:
             [(value,)] = product.rows(f"SELECT max({column}) FROM lineage.{view}")
-            [([explained],)] = product.rows(
-                "EXPLAIN (ANALYZE, FORMAT JSON)"
-                f" SELECT * FROM lineage.{view} WHERE {column} = '{value}'"
-            )
-            visited[view, column] = rows_visited(explained["Plan"])
+            visited[view, column] = rows_visited_by(product, f"{view} WHERE {column} = '{value}'")
+    for column, table in (("source", "s7.t"), ("target", "d7.t")):
+        join = f"reachable JOIN lineage.objects ON name = {column} WHERE parent = '{table}'"
+        visited["join", column] = rows_visited_by(product, join)
     assert {lookup: rows for lookup, rows in visited.items() if rows > size / 10} == {}

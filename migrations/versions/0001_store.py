@@ -164,6 +164,7 @@ CREATE TABLE local_step (
 CREATE INDEX ON local_step (unit_id);
 CREATE INDEX ON local_step (source_id);
 CREATE INDEX ON local_step (target_id);
+CREATE INDEX ON local_step (target_id) WHERE source_id < 0 AND inward IS NOT TRUE;
 
 CREATE TABLE transformation (
     unit_id integer NOT NULL,

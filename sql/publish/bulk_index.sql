@@ -51,7 +51,7 @@ FROM (
         ('closure_node', 'dep', '', '(dep_id)'),
         ('closure_node', 'depc', '', '(depc_id)'),
         ('closure_dep', 'dep', '', '(dep_id)'),
-        ('closure_dep', 'node', '', '(node_id)'),
+        ('closure_dep', 'node', '', '(node_id, dep_id)'),
         ('closure_depc', 'dep', '', 'USING gin (dep_ids) WITH (gin_pending_list_limit = 262144)')
 ) AS listed (table_name, purpose, uniqueness, definition)
 CROSS JOIN LATERAL (SELECT listed.table_name || '_by_' || listed.purpose) AS named (name)

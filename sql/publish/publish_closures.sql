@@ -29,5 +29,8 @@ BEGIN
             CALL lineage_store.update_closure(v_graph.id, v_changed);
         END IF;
     END LOOP;
+    FOR v_graph IN SELECT * FROM lineage_store.graph WHERE id IN (1, 2) AND NOT is_closed LOOP
+        CALL lineage_store.stand_in_closure(v_graph.id);
+    END LOOP;
 END
 $$;

@@ -1,9 +1,10 @@
 -- One row per node upstream or downstream of any of p_nodes, by recursion over the edges.
--- A view calls it, so it runs with its owner's rights.
 CREATE OR REPLACE FUNCTION lineage_store.walk(p_graph integer, p_nodes bigint[], p_upstream boolean)
 RETURNS SETOF bigint LANGUAGE plpgsql STABLE ROWS 100
-SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan
+SET plan_cache_mode = force_generic_plan
 SET enable_hashjoin = off SET enable_mergejoin = off SET enable_seqscan = off SET jit = off
+-- A recursive query zeroes a hash table of the size that it expects, and one hub inflates that.
+SET work_mem = '256kB'
 AS $$
 BEGIN
     RETURN QUERY

@@ -64,8 +64,11 @@ BEGIN
         UNION  -- Discarding rows already seen is what ends a cycle.
         SELECT fed.unit_id, step.source_id, fed.target_id
         FROM fed
-        JOIN lineage_store.local_step AS step ON step.target_id = fed.local_id
-        WHERE step.source_id < 0 AND step.inward IS NOT TRUE
+        CROSS JOIN LATERAL (
+            SELECT source_id FROM lineage_store.local_step
+            WHERE target_id = fed.local_id AND source_id < 0 AND inward IS NOT TRUE
+            OFFSET 0  -- As a join, it could be planned as a scan of all steps in every round.
+        ) AS step
     )
     SELECT fed.* FROM fed;
 

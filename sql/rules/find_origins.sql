@@ -4,7 +4,12 @@
 -- Calls must not mix. So a parameter first stands in as a source of its own, and a call that gets
 -- it back takes that call's argument only. Then the parameters left over take every argument.
 CREATE OR REPLACE PROCEDURE lineage_store.find_origins(p_units integer[])
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql
+-- A recursive query zeroes a hash table of the size that it expects, which is far too large here.
+SET work_mem = '16MB'
+AS $$
+DECLARE
+    v_round integer;
 BEGIN
     CREATE TEMP TABLE wanted AS
     SELECT flow.source_id AS local_id
@@ -22,8 +27,11 @@ BEGIN
         UNION  -- Discarding locals already seen is what ends a cycle.
         SELECT step.source_id
         FROM reached
-        JOIN lineage_store.local_step AS step ON step.target_id = reached.local_id
-        WHERE step.source_id < 0
+        CROSS JOIN LATERAL (
+            SELECT source_id FROM lineage_store.local_step
+            WHERE target_id = reached.local_id AND source_id < 0
+            OFFSET 0  -- As a join, it could be planned as a scan of all steps in every round.
+        ) AS step
     )
     SELECT step.*
     FROM reached
@@ -54,9 +62,9 @@ BEGIN
     FROM pg_temp.argument;
     CREATE UNIQUE INDEX ON pg_temp.origin (local_id, source_id);
     CREATE INDEX ON pg_temp.origin (round);
-    CALL lineage_store.spread_origins();
+    CALL lineage_store.spread_origins(0);
 
-    DELETE FROM pg_temp.step;
+    TRUNCATE pg_temp.step;
     WITH from_parameters AS (
         DELETE FROM pg_temp.origin WHERE origin.source_id < 0 RETURNING origin.*
     )
@@ -65,11 +73,14 @@ BEGIN
     UNION
     SELECT way.source_id, way.local_id, way.weight, way.kind, way.role, way.via
     FROM from_parameters AS way
-    WHERE way.source_id <> way.local_id;
-    UPDATE pg_temp.origin
-    SET round = CASE WHEN origin.local_id IN (SELECT source_id FROM pg_temp.argument)
-                     THEN 0 ELSE -1 END;
-    CALL lineage_store.spread_origins();
+    WHERE way.source_id <> way.local_id
+      AND way.local_id IN (
+          SELECT local_id FROM pg_temp.wanted UNION ALL SELECT source_id FROM pg_temp.argument
+      );
+    v_round := (SELECT coalesce(max(origin.round), 0) + 1 FROM pg_temp.origin);
+    UPDATE pg_temp.origin SET round = v_round
+    WHERE origin.local_id IN (SELECT source_id FROM pg_temp.argument);
+    CALL lineage_store.spread_origins(v_round);
 
     ANALYZE pg_temp.origin;
     DROP TABLE pg_temp.wanted, pg_temp.upstream_step, pg_temp.argument, pg_temp.step;

@@ -1,13 +1,13 @@
 -- Carries pg_temp.origin along pg_temp.step until nothing improves; see find_origins.
 -- It ends on a cycle because a row changes only for a larger weight, and no weight exceeds 1.
-CREATE OR REPLACE PROCEDURE lineage_store.spread_origins()
+CREATE OR REPLACE PROCEDURE lineage_store.spread_origins(p_first_round integer)
 LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan
 -- A round touches few rows of tables that grow as it runs, so statistics would mislead.
 SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 AS $$
 DECLARE
-    v_round integer := 0;
+    v_round integer := p_first_round;
 BEGIN
     LOOP
         -- A value that leaves a routine by the parameter it came in by has passed through the call.
@@ -21,7 +21,8 @@ BEGIN
             JOIN pg_temp.argument
                 ON (argument.unit_id, argument.call_no, argument.parameter_id)
                  = (exit.unit_id, exit.call_no, origin.source_id)
-            WHERE origin.round = v_round AND origin.routine_id = exit.routine_id
+            WHERE origin.round = v_round AND origin.routine_id IS NOT NULL
+              AND origin.routine_id = exit.routine_id
             ORDER BY argument.source_id, exit.target_id,
                      origin.weight DESC, origin.role, origin.kind, origin.via
             ON CONFLICT (source_id, target_id) DO UPDATE
