@@ -33,8 +33,14 @@ def test_each_branch_of_a_union_is_a_mapping(reused_product):
 def test_objects_are_defined_or_deduced(reused_product):
     reused_product.load(
         {
-            "ddl/a.sql": "CREATE SCHEMA dw;\nCREATE TABLE dw.t (\n  id int,\n  amount numeric(8, 2) NOT NULL);",
-            "load.sql": "CREATE PROCEDURE dw.p() LANGUAGE sql AS $$\nINSERT INTO dw.t (id) SELECT x FROM src.u $$;",
+            "ddl/a.sql": (
+                "CREATE SCHEMA dw;\nCREATE TABLE dw.t (\n  id int,\n  amount numeric(8, 2)"
+                " NOT NULL);"
+            ),
+            "load.sql": (
+                "CREATE PROCEDURE dw.p() LANGUAGE sql AS $$\nINSERT INTO dw.t (id) SELECT x"
+                " FROM src.u $$;"
+            ),
         }
     )
     assert set(reused_product.rows("TABLE lineage.objects")) == {
@@ -150,13 +156,15 @@ def test_everything_public_has_a_comment(reused_product):
     uncommented = reused_product.rows(
         """
         SELECT relname FROM pg_class
-        WHERE relnamespace = 'lineage'::regnamespace AND relkind IN ('r', 'v') AND obj_description(oid) IS NULL
+        WHERE relnamespace = 'lineage'::regnamespace AND relkind IN ('r', 'v')
+            AND obj_description(oid) IS NULL
         UNION ALL
         SELECT attname FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
         WHERE relnamespace = 'lineage'::regnamespace AND relkind IN ('r', 'v')
           AND attnum > 0 AND col_description(attrelid, attnum) IS NULL
         UNION ALL
-        SELECT proname FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace AND obj_description(oid) IS NULL
+        SELECT proname FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace
+            AND obj_description(oid) IS NULL
         """
     )
     assert uncommented == []

@@ -97,6 +97,10 @@ DIALECTS = {
 }
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def dialect_named(name: str) -> Dialect:
     try:
         return DIALECTS[name.lower()]

@@ -37,7 +37,7 @@ class Catalog:
         return found
 
     def scripts(self, written: str, asker: UnitName) -> tuple[str, ...]:
-        """The loaded files that a path in a command may mean: those whose own path ends most alike."""
+        """The loaded files that a path in a command means: those that end most like it."""
         parts = posixpath.normpath(posixpath.join(posixpath.dirname(asker[1]), written)).split("/")
         names = fnmatch.filter(self._scripts, parts[-1]) if "*" in parts[-1] else [parts[-1]]
 

@@ -51,7 +51,7 @@ class Routines:
         return self._routines.find(mention) or self._routines.find(in_package)
 
     def _current(self, key: Key) -> dict[str, tuple[UnitName, Signature]]:
-        """The last of each overload. One with no place is made by dynamic SQL, which may never run."""
+        """The last of each overload. One that dynamic SQL makes has no place, and yields."""
         rivals = sorted(self._signatures.get(key, ()), key=lambda rival: bool(rival[1].place))
         return {signature.overload: (unit, signature) for unit, signature in rivals}
 

@@ -140,7 +140,8 @@ class Tables:
     def table(self, mention: Mention, asker: UnitName) -> TableFacts | Mention:
         """The table that a name means; else the name that it is a synonym of, or itself.
 
-        A file sees its own definition. One that alters the table sees it as the files before left it.
+        A file sees its own definition. One that alters the table sees it as the files before left
+        it.
         """
         key, mention = self._followed(mention)
         if key is None:

@@ -22,7 +22,8 @@ _SOURCES = """
     SELECT source.name, source.request, count(DISTINCT statement.file), count(statement.id),
            count(*) FILTER (WHERE status = 'parsed')::float8
                / nullif(count(*) FILTER (WHERE status <> 'skipped'), 0),
-           (SELECT max(finished_at) FROM lineage.loads WHERE source_name = source.name AND status = 'succeeded')
+           (SELECT max(finished_at) FROM lineage.loads WHERE source_name = source.name
+               AND status = 'succeeded')
     FROM lineage_store.source
     LEFT JOIN lineage_store.unit ON unit.source_id = source.id
     LEFT JOIN lineage_store.statement ON statement.unit_id = unit.id
@@ -30,14 +31,16 @@ _SOURCES = """
 """
 _PROBLEMS = """
     SELECT source_name, file, line, routine,
-           CASE WHEN status IN ('partial', 'failed') THEN status ELSE 'clash' END AS status, error, sql
+           CASE WHEN status IN ('partial', 'failed') THEN status ELSE 'clash' END AS status, error,
+               sql
     FROM lineage.statements
     WHERE error IS NOT NULL AND (source_name = %(source)s OR %(source)s::text IS NULL)
     ORDER BY source_name, file, line, id
 """
 _DIFFERENCES = """
     SELECT source, target,
-           CASE WHEN old_weight IS NULL THEN 'added' WHEN new_weight IS NULL THEN 'removed' ELSE 'reweighted' END AS change,
+           CASE WHEN old_weight IS NULL THEN 'added' WHEN new_weight IS NULL THEN 'removed'
+               ELSE 'reweighted' END AS change,
            old_weight, new_weight
     FROM (
         SELECT source, target, (array_agg(old_weight ORDER BY load_id))[1] AS earlier,

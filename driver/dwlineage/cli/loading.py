@@ -89,15 +89,26 @@ def _described(summary: "Summary") -> Iterator[str]:
     # Rounded down, so that a load with a problem never shows 100%.
     rate = int(summary.parse_rate * 1000 + 1e-9) / 10
     yield (
-        f"  Statements:  {summary.parsed:,} parsed, {summary.partial:,} partial, {summary.failed:,} failed,"
+        f"  Statements:  {summary.parsed:,} parsed, {summary.partial:,} partial,"
+        f" {summary.failed:,} failed,"
         f" {summary.skipped:,} skipped; parse rate {rate:.1f}%"
     )
-    yield f"  Store:       {summary.tables:,} tables and views, {_count(summary.columns, 'column')}, {_count(summary.column_edges, 'column edge')}"
-    yield f"  Changes:     {_count(summary.edges_added, 'edge')} added, {summary.edges_removed:,} removed, {summary.edges_reweighted:,} reweighted"
+    columns, edges = _count(summary.columns, "column"), _count(summary.column_edges, "column edge")
+    yield f"  Store:       {summary.tables:,} tables and views, {columns}, {edges}"
+    yield (
+        f"  Changes:     {_count(summary.edges_added, 'edge')} added,"
+        f" {summary.edges_removed:,} removed, {summary.edges_reweighted:,} reweighted"
+    )
     if summary.clashes:
-        yield f"  Clashes:     {_count(summary.clashes, 'definition')} replaced by a different one in another file"
+        yield (
+            f"  Clashes:     {_count(summary.clashes, 'definition')} replaced by a different"
+            " one in another file"
+        )
     for graph in summary.without_closure:
-        yield f"  The closure of {graph} is over lineage.settings.closure_budget and is not built; queries walk the edges."
+        yield (
+            f"  The closure of {graph} is over lineage.settings.closure_budget and is not"
+            " built; queries walk the edges."
+        )
     if summary.partial or summary.failed or summary.clashes:
         yield "See what was not understood with: dwlineage problems"
 
@@ -174,7 +185,8 @@ def load(
     _report([summary], output, quiet, as_list=False)
     if suggestion and not quiet and output is Format.TABLE:
         remark(
-            f"Try next:\n  dwlineage upstream {shlex.quote(suggestion[0])}\n  dwlineage sql 'SELECT * FROM lineage.table_edges LIMIT 10'"
+            f"Try next:\n  dwlineage upstream {shlex.quote(suggestion[0])}\n  dwlineage"
+            " sql 'SELECT * FROM lineage.table_edges LIMIT 10'"
         )
 
 

@@ -179,9 +179,15 @@ class Objects:
                     else DEDUCED
                 )
                 yield Declared(
-                    self.id(column), table_id, rank, column.line or (stated.line if stated else None), self._name(column),
-                    "column", column.data_type, stated.file if stated else None,
-                )  # fmt: skip
+                    self.id(column),
+                    table_id,
+                    rank,
+                    column.line or (stated.line if stated else None),
+                    self._name(column),
+                    "column",
+                    column.data_type,
+                    stated.file if stated else None,
+                )
 
     def _final_columns(self, table: Table) -> dict[str, None]:
         """Its columns once the ALTERs of other files have been applied."""

@@ -98,7 +98,9 @@ class Rows:
                 continue
             if not value and is_lasting:
                 flows.append(
-                    f"{head}\t{NULL}\t{target_id}\t{self._expression(expression, None, mapping.statement)}\t{_CONSTANT}\n"
+                    f"{head}\t{NULL}\t{target_id}"
+                    f"\t{self._expression(expression, None, mapping.statement)}"
+                    f"\t{_CONSTANT}\n"
                 )
             written = set()
             for source, (tally, role, kind, shown) in value.items():
@@ -142,7 +144,7 @@ class Rows:
         return merged
 
     def _filters(self, mapping: Mapping, used: set[Table]) -> set[tuple[int, Tally]]:
-        """Its filter columns, the tables that it only reads, and the locals whose filters it takes on."""
+        """Its filter columns, the tables it only reads, and the locals whose filters it takes."""
         node_id = self.objects.id
         filters = {(node_id(source), tally) for source, tally in mapping.filters if tally}
         used = used | {table_of(source) for source, tally in mapping.filters if tally}
@@ -177,7 +179,9 @@ class Rows:
     def _control_flow(self) -> None:
         objects = self.objects
         calls = (
-            f"{self.unit_id}\t{objects.actor(caller)}\t{objects.callee(callee, kind, deduced, place)}\t{_text(place.file)}\t{place.line}\n"
+            f"{self.unit_id}\t{objects.actor(caller)}"
+            f"\t{objects.callee(callee, kind, deduced, place)}\t{_text(place.file)}"
+            f"\t{place.line}\n"
             for caller, callee, kind, deduced, place in self.unit.calls
         )
         self.rows["call"] = list(dict.fromkeys(calls))
@@ -188,7 +192,8 @@ class Rows:
 
     def _declarations(self) -> None:
         self.rows["declaration"] = [
-            f"{self.unit_id}\t{node_id}\t{parent_id or NULL}\t{precedence}\t{precedence == DEDUCED}\t{line or NULL}"
-            f"\t{_text(name[:800])}\t{kind}\t{_text(data_type)}\t{_text(file)}\n"
-            for node_id, parent_id, precedence, line, name, kind, data_type, file in self.objects.declarations()
+            f"{self.unit_id}\t{each.node_id}\t{each.parent_id or NULL}\t{each.precedence}"
+            f"\t{each.precedence == DEDUCED}\t{each.line or NULL}\t{_text(each.name[:800])}"
+            f"\t{each.kind}\t{_text(each.data_type)}\t{_text(each.file)}\n"
+            for each in self.objects.declarations()
         ]

@@ -81,7 +81,8 @@ def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
     if main in ("create", "alter") and previous in ("after", "before"):  # in a security policy
         return True
     if main == "alter" and here.at(
-        r"(?:drop|alter) (?!table|view|proc|function|database|schema)|set\s*(?:\(|\w+\s*[=(,]|\w+_user)"
+        r"(?:drop|alter) (?!table|view|proc|function|database|schema)|set\s*(?:\("
+        r"|\w+\s*[=(,]|\w+_user)"
     ):
         return True
     if word == "with":

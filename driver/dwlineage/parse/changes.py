@@ -33,7 +33,10 @@ QUERY_START = r"[(\s]*(?:select|sel|with|values|table|from|lock|locking)"
 
 _MODIFIERS = "low_priority|high_priority|delayed|ignore|quick|only"
 _TOP = r"top\s*(?:\([^()]*\)|\d+)(?: percent)?"
-_NOT_AN_ALIAS = "select|sel|values?|with|default|overriding|output|partition|set|exec|execute|by|from|table|when|else|into"
+_NOT_AN_ALIAS = (
+    "select|sel|values?|with|default|overriding|output|partition|set|exec|execute|by|from"
+    "|table|when|else|into"
+)
 _LITERAL_ROW = re.compile(rf"(?:[\s,\d.+-]|{STRING}|null|true|false|default|::\w+)*")
 _CHANGES_INSIDE = re.compile(r"\b(?:insert|update|delete|merge)\s")
 

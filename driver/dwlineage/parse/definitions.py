@@ -28,9 +28,11 @@ from dwlineage.parse.changes import QUERY_START, read_query
 from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
 
 _CONSTRAINT = (
-    rf"constraint|primary key|foreign key|(?:unique|check|exclude)(?=\s*\(| (?:key|index|using|nulls|\w*clustered|{IDENTIFIER}\s*\((?!\s*\d)))"
+    r"constraint|primary key|foreign key|(?:unique|check|exclude)(?=\s*\(| (?:key|index"
+    rf"|using|nulls|\w*clustered|{IDENTIFIER}\s*\((?!\s*\d)))"
     rf"|(?:fulltext|spatial) |period for|supplemental log|watermark for"
-    rf"|(?:key|index)(?=\s*\(|\s*{IDENTIFIER}(?: \w+)*\s*\((?!\s*(?:\d|max\b))| {IDENTIFIER} \w*clustered)"
+    rf"|(?:key|index)(?=\s*\(|\s*{IDENTIFIER}(?: \w+)*\s*\((?!\s*(?:\d|max\b))"
+    rf"| {IDENTIFIER} \w*clustered)"
 )
 _METHOD = "(?:static|member|constructor|map|order|overriding) (?:member|function|procedure)"
 _TYPE_END = re.compile(
@@ -238,7 +240,8 @@ def read_alter(span: Span) -> list[Action]:
 
 _NOT_A_COLUMN = (
     rf"{_CONSTRAINT}|(?:if (?:not )?exists )?(?:sub)?partition|default|primary|unique|clustering"
-    rf"|(?:row access|search optimization|period|range|unused) |(?:index|key|check) {IDENTIFIER}\s*\Z"
+    r"|(?:row access|search optimization|period|range|unused) |(?:index|key"
+    rf"|check) {IDENTIFIER}\s*\Z"
 )
 
 

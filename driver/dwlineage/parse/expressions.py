@@ -263,7 +263,7 @@ class Components:
             self.walk(key, role or _WINDOW_KEY, max(kind, _AGGREGATE))
 
     def _aggregate_clause(self, node: exp.Expr, role: int, kind: int) -> None:
-        """FILTER holds a condition. WITHIN GROUP holds what a percentile is taken of, or an order."""
+        """FILTER holds a condition; WITHIN GROUP an order, or a percentile's values."""
         kind = max(kind, _AGGREGATE)
         self.walk(node.this, role, kind)
         if isinstance(node, exp.Filter):

@@ -2,140 +2,32 @@
 
 from sqlglot import exp
 
+from dwlineage.dialects import words
+
 AGGREGATES = frozenset(
     name.lower()
     for function in exp.ALL_FUNCTIONS
     if issubclass(function, exp.AggFunc)
     for name in function.sql_names()
-) | frozenset(
-    [
-        "string_agg",
-        "listagg",
-        "wm_concat",
-        "xmlagg",
-        "json_agg",
-        "jsonb_agg",
-        "json_object_agg",
-        "jsonb_object_agg",
-        "json_arrayagg",
-        "json_objectagg",
-        "bool_and",
-        "bool_or",
-        "every",
-        "bit_and",
-        "bit_or",
-        "bit_xor",
-        "collect",
-        "collect_list",
-        "collect_set",
-        "count_big",
-        "stdev",
-        "stdevp",
-        "var",
-        "varp",
-        "checksum_agg",
-        "range_agg",
-        "mean",
-        "percentile",
-        "percentile_approx",
-        "object_agg",
-        "countif",
-        "approx_count_distinct",
-    ]
+) | words(
+    "string_agg listagg wm_concat xmlagg json_agg jsonb_agg json_object_agg jsonb_object_agg "
+    "json_arrayagg json_objectagg bool_and bool_or every bit_and bit_or bit_xor collect "
+    "collect_list collect_set count_big stdev stdevp var varp checksum_agg range_agg mean "
+    "percentile percentile_approx object_agg countif approx_count_distinct"
 )
 
 # Functions whose first argument (or, in BigQuery, last) may be a bare word for a unit of time.
-TAKE_A_UNIT = frozenset(
-    [
-        "dateadd",
-        "datediff",
-        "datediff_big",
-        "datepart",
-        "datename",
-        "datetrunc",
-        "date_part",
-        "date_trunc",
-        "date_bucket",
-        "date_diff",
-        "date_add",
-        "timeadd",
-        "timediff",
-        "timestampadd",
-        "timestampdiff",
-        "timestamp_diff",
-        "timestamp_trunc",
-        "datetime_diff",
-        "datetime_trunc",
-        "time_diff",
-        "time_trunc",
-        "last_day",
-        "get_format",
-    ]
+TAKE_A_UNIT = words(
+    "dateadd datediff datediff_big datepart datename datetrunc date_part date_trunc "
+    "date_bucket date_diff date_add timeadd timediff timestampadd timestampdiff "
+    "timestamp_diff timestamp_trunc datetime_diff datetime_trunc time_diff time_trunc "
+    "last_day get_format"
 )
-UNITS = frozenset(
-    [
-        "year",
-        "years",
-        "yy",
-        "yyyy",
-        "yr",
-        "quarter",
-        "qq",
-        "q",
-        "month",
-        "months",
-        "mm",
-        "m",
-        "mon",
-        "dayofyear",
-        "dy",
-        "y",
-        "day",
-        "days",
-        "dd",
-        "d",
-        "week",
-        "weeks",
-        "wk",
-        "ww",
-        "iso_week",
-        "isowk",
-        "isoww",
-        "isoweek",
-        "isoyear",
-        "weekday",
-        "dw",
-        "w",
-        "dow",
-        "doy",
-        "dayofweek",
-        "hour",
-        "hours",
-        "hh",
-        "h",
-        "minute",
-        "minutes",
-        "mi",
-        "n",
-        "min",
-        "second",
-        "seconds",
-        "ss",
-        "s",
-        "sec",
-        "millisecond",
-        "ms",
-        "microsecond",
-        "mcs",
-        "nanosecond",
-        "ns",
-        "epoch",
-        "epoch_second",
-        "epoch_millisecond",
-        "tzoffset",
-        "tz",
-        "date",
-    ]
+UNITS = words(
+    "year years yy yyyy yr quarter qq q month months mm m mon dayofyear dy y day days dd d "
+    "week weeks wk ww iso_week isowk isoww isoweek isoyear weekday dw w dow doy dayofweek "
+    "hour hours hh h minute minutes mi n min second seconds ss s sec millisecond ms "
+    "microsecond mcs nanosecond ns epoch epoch_second epoch_millisecond tzoffset tz date"
 )
 
 # The columns of built-in functions that give rows of more than one.
@@ -163,8 +55,8 @@ _EVERYWHERE = (
 NILADIC = {
     family: frozenset(f"{_EVERYWHERE} {words}".split())
     for family, words in {
-        "postgres": "user found sqlerrm ctid xmin xmax tableoid gp_segment_id tg_op tg_name tg_when "
-        "tg_table_name tg_table_schema tg_relname tg_argv tg_nargs tg_level tg_relid",
+        "postgres": "user found sqlerrm ctid xmin xmax tableoid gp_segment_id tg_op tg_name "
+        "tg_when tg_table_name tg_table_schema tg_relname tg_argv tg_nargs tg_level tg_relid",
         "oracle": "user uid systimestamp rownum rowid level connect_by_isleaf connect_by_iscycle "
         "ora_rowscn sqlerrm dbtimezone sessiontimezone inserting updating deleting",
         "tsql": "user",

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _KINDS = "function|procedure|package body|package|type body|trigger|macro|rule|event(?! trigger)"
 _MODIFIERS = (
-    r"or replace|or alter|(?:non)?editionable|secure|temp|temporary|constraint|aggregate|table|external"
+    r"or replace|or alter|(?:non)?editionable|secure|temp|temporary|constraint|aggregate"
+    r"|table|external"
     r"|definer\s*=\s*\S+(?:\s*\(\s*\))?"
 )
 ROUTINE_START = rf"(?:create|replace)(?: (?:{_MODIFIERS}))* ({_KINDS})"

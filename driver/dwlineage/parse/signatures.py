@@ -7,7 +7,8 @@ from dwlineage.parse.span import IDENTIFIER, NAME, Span
 
 _MODE = "in out|inout|in|output|out|variadic"
 _NUMBER_OR_TIME = (
-    r"(?:as )?(?:(?:tiny|small|big)?int(?:eger|\d+)?|pls_integer|number|numeric|decimal|float\d*|real"
+    r"(?:as )?(?:(?:tiny|small|big)?int(?:eger|\d+)?|pls_integer|number|numeric|decimal"
+    r"|float\d*|real"
     r"|double|money|bit|bool(?:ean)?|date(?:time2?)?|timestamp\w*)"
 )
 _TYPE_OF_WORDS = r"double precision|(?:character|bit) varying|time(?:stamp)? with(?:out)? time zone"

@@ -66,7 +66,7 @@ class Sources:
         return [self._source(node), *self._attached(node)]
 
     def _attached(self, node: exp.Expr) -> list[Source]:
-        """LATERAL VIEWs and joins come in either order; the views are read as soon as they can be."""
+        """The joins and LATERAL VIEWs that follow a source."""
         sources = []
         for join in node.args.get("joins") or ():
             first, *rest = self.of(join.this)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from dwlineage.dialects import words
 from dwlineage.errors import UnreadableError
 from dwlineage.model import (
     Action,
@@ -153,7 +154,8 @@ def read_statement(span: Span, procedural: bool) -> list[Action]:
     if span.family == "teradata" and span.take("ct"):
         return [definitions.read_table(span, [])]
     if span.at(
-        r"update (?:index |all |table )?statistics|replace (?:recursive )?view|delete (?:database|user)"
+        r"update (?:index |all |table )?statistics|replace (?:recursive )?view|delete "
+        r"(?:database|user)"
     ):
         return _create(span) if verb == "replace" else []
     if verb == "perform":
@@ -193,7 +195,8 @@ def _lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
     if "into" not in span.code:
         return None
     for found in span.matches(
-        rf"(?:insert|ins|merge|replace)(?: (?:ignore|overwrite|all|first|delayed|\w+_priority))*(?: top\s*\(\w+\))? into|{INTO}"
+        r"(?:insert|ins|merge|replace)(?: (?:ignore|overwrite|all|first|delayed"
+        rf"|\w+_priority))*(?: top\s*\(\w+\))? into|{INTO}"
     ):
         if not found[0].startswith(("into", "bulk")):
             if span.family == "tsql" or span.find("returning|return") is None:
@@ -210,7 +213,8 @@ def _lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
         else:
             rest.take("strict|existing(?= table)")
             rest.take(
-                '(?:(?:local |global )?temp(?:orary)? |unlogged )?(?:table )?(?!from\\b)(?=[\\w"#@:])'
+                "(?:(?:local |global )?temp(?:orary)? |unlogged )?(?:table )?(?!from\\b)"
+                '(?=[\\w"#@:])'
             )
             names = read_variables(rest)[0]
         span.text.blank(found.start(), rest.start)
@@ -431,24 +435,8 @@ def _rename(span: Span) -> list[Action]:
     )
 
 
-_QUERIES = frozenset(
-    [
-        "select",
-        "sel",
-        "with",
-        "values",
-        "table",
-        "(",
-        "from",
-        "insert",
-        "ins",
-        "update",
-        "upd",
-        "delete",
-        "del",
-        "merge",
-        "replace",
-    ]
+_QUERIES = words(
+    "select sel with values table ( from insert ins update upd delete del merge replace"
 )
 _READERS: dict[str, Callable[[Span], list[Action]]] = {
     "create": _create,

@@ -107,7 +107,11 @@ _BY_FAMILY: dict[str, list[_Edit]] = {
 # These are tried only on a query that sqlglot has refused, since they might misread a sound one.
 _RARE: list[_Edit] = [
     ("", r"(?<![<>!])(?:>\s+=|<\s+[=>]|!\s+=)", "="),
-    ("", r"(?<=\s)(?:eq|ne|lt|le|gt|ge)(?=\s+(?!(?:from|on|where|as|join|left|inner)\b)[\w'(:])", "="),
+    (
+        "",
+        r"(?<=\s)(?:eq|ne|lt|le|gt|ge)(?=\s+(?!(?:from|on|where|as|join|left|inner)\b)[\w'(:])",
+        "=",
+    ),
     ("", r"\bapproximate\b|\bat\s+local\b|\bwith\s+rollup\b|\buescape\s+'_'", ""),
     ("", r"\b\d+(?:_\d+)+|\b0[ob][\d_]+", "0"),
     ("", r"::!", "::"),
@@ -115,16 +119,27 @@ _RARE: list[_Edit] = [
     ("", r"\blimit\s+\d+\s+over\s*\(\s*partition\s+by\b", "qualify f()over(order by"),
     ("", r"(?<=over\(order by)([^()]*?)\border\s+by\b", r"\1,"),
     ("", r"\busing\s+[<>]=?(?=\s*(?:[,)\w]|\Z))", ""),
-    ("", r"\bis\s+(?:not\s+)?(?:(?:nf\w+\s+)?normalized|document|json(?:\s+(?:value|array|object|scalar))?)\b", "is null"),
+    (
+        "",
+        (
+            r"\bis\s+(?:not\s+)?(?:(?:nf\w+\s+)?normalized|document|json(?:\s+(?:value|array"
+            r"|object|scalar))?)\b"
+        ),
+        "is null",
+    ),
     ("", r"\bwith(?:out)?\s+(?:unique(?:\s+keys)?|(?:\w+\s+){0,2}wrapper)|\bformat\s+json\b", ""),
     ("", r"\b(?:default\s+\S+|\w+(?:\s+(?:array|object))?)\s+on\s+(?:empty|error|null)\b", ""),
     ("", r"\breturning\s+\w+(?:\s*\(\d+\))?", ""),
     ("", r"\bcollation\s+for\b", "collation"),
     ("", r"\bsimilar(\s+(?!to\b)\S+\s+)escape\b", r"from   \1for"),
     ("", r"\bnational\s|(?<=signed)\s+int(?:eger)?\b|(?<=bit)\s+varying", ""),
-    ("", r"(?<=interval)\s+(?:year|month|day|hour|minute|second)(?:\s+to\s+\w+)?(?:\s*\(\d\))?", ""),
+    (
+        "",
+        r"(?<=interval)\s+(?:year|month|day|hour|minute|second)(?:\s+to\s+\w+)?(?:\s*\(\d\))?",
+        "",
+    ),
     ("", r"(?<=\w)\s*\(\s*[\d*]+(?:\s+(?:byte|char)|\s*,\s*-?\d+)\s*\)(?=\s*\))", ""),
-]  # fmt: skip
+]
 _OPERATORS: list[_Edit] = [
     (
         "",

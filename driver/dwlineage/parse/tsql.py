@@ -31,7 +31,10 @@ _ROUTINE = "(?:create(?: or (?:alter|replace))?|alter) (proc|procedure|function|
 
 def _with_quoted_strings(text: Text) -> None:
     """Under QUOTED_IDENTIFIER OFF, which Sybase defaults to, "x" is a string. Position tells."""
-    after_operator = r'([=+<>]\s*|\b(?:like|print|then|else|raiserror\s+\d+)\s+|(?=""|"_*"\s*\+))"([_\n]*)"(?!\s*[.(])'
+    after_operator = (
+        r'([=+<>]\s*|\b(?:like|print|then|else|raiserror\s+\d+)\s+|(?=""|"_*"\s*\+))"([_'
+        r'\n]*)"(?!\s*[.(])'
+    )
 
     def as_string(found: re.Match[str]) -> str:
         is_bracketed = text.raw[found.end() - 1] == "]"

@@ -115,7 +115,8 @@ class Variables:
             return self._cursor(head.name()[-1], head, whole)
         head = span.copy()
         if head.at(
-            rf"{IDENTIFIER} (?:(?:no|scroll|insensitive|binary|dynamic|semi_sensitive) )*cursor(?=[\s\S]*\b(?:for|is)\b)"
+            rf"{IDENTIFIER} (?:(?:no|scroll|insensitive|binary|dynamic"
+            r"|semi_sensitive) )*cursor(?=[\s\S]*\b(?:for|is)\b)"
         ):
             name = head.name()[-1]
             head.until("cursor")

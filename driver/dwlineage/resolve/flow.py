@@ -129,7 +129,7 @@ class Flow:
     def _loop(
         self, body: list[Node], target: _Target, entry: Environment
     ) -> tuple[Environment | None, Environment]:
-        """One rehearsal finds all that comes round again, since a second turn assigns nothing new."""
+        """One rehearsal finds all that comes round again: a second turn assigns nothing new."""
         walk = self._inside if target.is_loop else self.run
         self._targets.append(target)
         was_rehearsing, self._rehearsing = self._rehearsing, True

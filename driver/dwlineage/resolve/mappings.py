@@ -19,9 +19,23 @@ class Table:
     """
 
     __slots__ = (
-        "columns", "computed", "definition", "identity", "if_missing", "in_catalog", "is_unknown", "is_variable", "key", "kind", "layout",
-        "named", "origins", "retired", "settled", "statement",
-    )  # fmt: skip
+        "columns",
+        "computed",
+        "definition",
+        "identity",
+        "if_missing",
+        "in_catalog",
+        "is_unknown",
+        "is_variable",
+        "key",
+        "kind",
+        "layout",
+        "named",
+        "origins",
+        "retired",
+        "settled",
+        "statement",
+    )
 
     def __init__(
         self, key: Key | None, layout: Layout, kind: str = "table", identity: str = ""

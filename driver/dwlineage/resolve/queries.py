@@ -50,10 +50,8 @@ if TYPE_CHECKING:
 # The sources of one reference, its role and kind, and 1 if the tally leaves it out.
 _Part = tuple[Value, int, int, int]
 # Functions that give back a record that they are given, or an array of such.
-_KEEP_FIELDS = frozenset(
-    ["array_agg", "any_value", "first_value", "last_value", "array", "unnest", "explode", "bracket"]
-    + ["collect_list", "offset", "safe_offset", "ordinal", "lag", "lead"]
-)
+_KEEP_FIELDS = {"array", "array_agg", "collect_list", "unnest", "explode", "bracket", "offset"}
+_KEEP_FIELDS |= {"safe_offset", "ordinal", "any_value", "first_value", "last_value", "lag", "lead"}
 
 
 def _substituted(outer: Tally, inner: Tally) -> Tally:
@@ -337,7 +335,7 @@ class Queries:
 
 
 class _Join(Rows):
-    """Tables joined in parentheses. Their columns count as read only when something asks for them."""
+    """Tables joined in parentheses. A column counts as read only when it is asked for."""
 
     __slots__ = ("_scope",)
 

@@ -157,7 +157,7 @@ Relation = Rows | Stored
 
 
 def union_of(arms: list[Rows], by_name: bool) -> Fields:
-    """By position. Where an arm's columns are unknown, the rest of it may feed any that are left."""
+    """By position. An arm's unknown columns may feed any that are left."""
     if by_name:
         values: dict[str, list[Value]] = {}
         for named in (each for arm in arms for each in arm.entries if isinstance(each, Field)):

@@ -299,7 +299,7 @@ class Writer:
         return [column for column in through if isinstance(column, Column)]
 
     def _on_conflict(self, change: Change, target: Entry, proposed: Rows, outer: Scope) -> None:
-        """`excluded` is the row that was to be inserted. MySQL's clause also sees the query's tables."""
+        """`excluded` is the row that was to be inserted. MySQL also sees the query's tables."""
         write = change.writes[0]
         names = tuple(name[-1] for name in write.columns) or tuple(
             _tables(target.relation)[0].named

@@ -5,6 +5,8 @@ from collections import Counter
 from pathlib import PurePath
 from typing import Literal
 
+from dwlineage.dialects import words
+
 Format = Literal["sql", "shell", "python", "tpt"]
 
 _SQL_SUFFIXES = {
@@ -25,58 +27,10 @@ _FORMATS: dict[str, Format] = {
     ".tpt": "tpt",
 }
 # These may quote SQL, but they are not SQL.
-_OTHER_SUFFIXES = frozenset(
-    [
-        ".md",
-        ".rst",
-        ".html",
-        ".htm",
-        ".csv",
-        ".tsv",
-        ".json",
-        ".jsonl",
-        ".ipynb",
-        ".yml",
-        ".yaml",
-        ".toml",
-        ".ini",
-        ".cfg",
-        ".xml",
-        ".log",
-        ".out",
-        ".java",
-        ".scala",
-        ".js",
-        ".ts",
-        ".cs",
-        ".c",
-        ".h",
-        ".cpp",
-        ".go",
-        ".rb",
-        ".php",
-        ".pl",
-        ".pm",
-        ".r",
-        ".rmd",
-        ".sas",
-        ".groovy",
-        ".ps1",
-        ".bat",
-        ".cmd",
-        ".pdf",
-        ".rtf",
-        ".svg",
-        ".tex",
-        ".diff",
-        ".patch",
-        ".lock",
-        ".dtsx",
-        ".rdl",
-        ".ktr",
-        ".kjb",
-        ".sqlproj",
-    ]
+_OTHER_SUFFIXES = words(
+    ".md .rst .html .htm .csv .tsv .json .jsonl .ipynb .yml .yaml .toml .ini .cfg .xml .log "
+    ".out .java .scala .js .ts .cs .c .h .cpp .go .rb .php .pl .pm .r .rmd .sas .groovy .ps1 "
+    ".bat .cmd .pdf .rtf .svg .tex .diff .patch .lock .dtsx .rdl .ktr .kjb .sqlproj"
 )
 _STATEMENT = re.compile(
     r"(?im)^[ \t]*(?:(?:create|replace|alter)\s+(?:\w+\s+){0,4}?"
@@ -126,7 +80,10 @@ _WORDS = {
     "redshift": {3: "distkey sortkey diststyle iam_role"},
     "vertica": {3: "unsegmented segmented ksafe"},
     "oracle": {
-        3: "varchar2 nvarchar2 dbms_output editionable pls_integer serveroutput pctfree sys_refcursor",
+        3: (
+            "varchar2 nvarchar2 dbms_output editionable pls_integer serveroutput pctfree"
+            " sys_refcursor"
+        ),
         1: "sysdate rownum dual nvl",
     },
     "tsql": {
@@ -204,7 +161,7 @@ def guess_dialect(name: str, head: str) -> tuple[str | None, bool]:
         return by_suffix, True
     if "PostgreSQL database dump" in head[:300]:
         return "postgres", True
-    code = _NOISE.sub(" ", head.lower().replace("\r", ""))
+    code = _NOISE.sub(" ", head.lower().replace("\r", "\n"))
     points: Counter[str] = Counter()
     for word in _MARKS.keys() & re.findall(r"[a-z]\w{2,}", code):
         dialect, worth = _MARKS[word]
