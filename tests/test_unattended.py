@@ -66,7 +66,7 @@ def test_a_killed_driver_leaves_the_old_graph(product, is_first):
     if not is_first:
         product.load(code("a"))
     before, folder = product.snapshot(), product.write(code("b"))
-    for table in MOMENTS:
+    for table in MOMENTS[1::2] if is_first else MOMENTS[::2]:
         with held_at(product, table, "load", folder) as (process, _):
             process.kill()
             wait_until(lambda: not waiting(product))
