@@ -183,3 +183,10 @@ def test_passwords_do_not_reach_the_store(reused_product, dialect, code):
 def test_a_column_named_password_keeps_its_lineage(reused_product):
     reused_product.load("UPDATE u SET password=s.password, pwd = 'x' FROM s WHERE s.kind = 'a'")
     assert reused_product.pairs() == {("public.s.password", "public.u.password")}
+
+
+def test_a_mistyped_defining_query_is_not_taken_for_a_storage_clause(reused_product):
+    reused_product.load("CREATE TABLE t (a int);\nCREATE TABLE x AS SELEC a FROM t;")
+    [(_, line, status, reason)] = reused_product.problems()
+    assert (line, status) == (2, "failed")
+    assert "a query" in reason

@@ -145,6 +145,8 @@ def read_table(span: Span, modifiers: list[str]) -> Create:
     create.query = _defining_query(span)
     if not span:
         return create
+    if not create.query and span.take(r"as(?!\s*(?:copy|node|edge|filetable)\b)"):
+        raise span.unexpected("a query")
     if found := span.find("inherits"):
         parents = span.between(found.end(), span.end).group()
         create.parents = parents.names() if parents else ()
