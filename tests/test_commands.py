@@ -39,7 +39,7 @@ def test_upstream_explains_each_step_and_folds_what_repeats(loaded):
 
 
 def test_downstream_of_a_table_to_a_depth(loaded):
-    assert loaded.run("downstream", "s.raw", "--depth", 1).stdout == (
+    assert loaded.run("downstream", "s.raw", "--depth", 1, "--graph", "impact").stdout == (
         "s.raw\n└── s.base  [data 0.67, filter 0.83]  (code.sql:2)\n"
     )
 

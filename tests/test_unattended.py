@@ -269,7 +269,11 @@ def public(product, catalog):
 CALLS = {
     "predecessors": ["'s.t3.a'", "'t3.a', 'impact'", "'S.T3', 'impact'"],
     "successors": ["'s.t3.a'", "'t3.a', 'impact'", "'s'"],
-    "trail": ["'s.t3.a'", "'s.t3', 'downstream', 2"],
+    "trail": ["'s.t3.a'", "'s.t3', 'downstream', max_depth => 2"],
+    "impact": ["'s.t3.a'", "'s.t3'"],
+    "subgraph": ["'s.t3.a', semantic => true", "'s.t3', hide => '{s.t4}'"],
+    "path": ["'s.t0.a', 's.t3.a'"],
+    "search": ["'t3'"],
     "column_edges_at": ["1"],
 }
 
@@ -294,6 +298,7 @@ def test_an_analyst_can_change_nothing(product, analyst):
     for statement in (
         "DELETE FROM lineage.loads",
         "DELETE FROM lineage.neutral_functions",
+        "DELETE FROM lineage.tags",
         "UPDATE lineage.settings SET closure_budget = 0",
         "CALL lineage.rebuild()",
         "CALL lineage.prune_history(1)",

@@ -39,8 +39,13 @@ BARE: Tally = (1, 0, 0, ())
 # What is shown as the expression of a column that a list of rows fills with literals.
 MANY_LITERALS = "VALUES (…), (…)"
 
+# `name = 'a'` or `name IN ('a', 'b')`: the column, and the literals as they are written.
+Test = tuple[Name, tuple[str, ...]]
+# The functions that a part of an expression is inside, and the tests that a CASE puts before it.
+Around = tuple[tuple[str, ...], tuple[Test, ...]]
+NOTHING_AROUND: Around = ((), ())
 # A name in an expression, with its Role and Kind there. Plain tuples, since there are millions.
-Reference = tuple[Name, int, int]
+Reference = tuple[Name, int, int, Around]
 
 
 class Variable(NamedTuple):
@@ -65,6 +70,7 @@ class Nested(NamedTuple):
     role: int
     kind: int
     gives_values: bool = True  # EXISTS gives none
+    around: Around = NOTHING_AROUND
 
 
 class Expression(NamedTuple):
@@ -74,6 +80,7 @@ class Expression(NamedTuple):
     text: str = ""
     line: int = 0
     formula: Formula | None = None
+    literal: str | None = None  # as written, if it is just that
 
     @property
     def bare_name(self) -> str:
@@ -166,6 +173,7 @@ class Select:
     filters: tuple[Expression, ...] = ()  # the operands of JOIN's and WHERE's predicates
     late_filters: tuple[Expression, ...] = ()  # of HAVING and QUALIFY, which see the select list
     keys: tuple[Key, ...] = ()
+    tests: tuple[Test, ...] = ()  # that every row passes
 
 
 @dataclass(slots=True)
@@ -206,6 +214,7 @@ class Change:
     proposed_alias: str = "excluded"
     returning: Select | None = None
     empties: bool = False  # INSERT OVERWRITE
+    tests: tuple[Test, ...] = ()
 
 
 class Argument(NamedTuple):

@@ -5,10 +5,7 @@ DECLARE
     v_node lineage_store.node := lineage_store.find_node(p_name);
     v_impact boolean := p_graph = 'impact';
 BEGIN
-    IF (p_graph IN ('lineage', 'impact')) IS NOT TRUE THEN
-        RAISE invalid_parameter_value
-        USING MESSAGE = format('no graph %L; choose lineage or impact', p_graph);
-    END IF;
+    PERFORM lineage_store.check_choice('graph', p_graph, 'lineage', 'impact');
     RETURN array_remove(
         CASE
             WHEN v_node.kind = 'column' AND v_impact

@@ -1,4 +1,4 @@
-"""The commands that read the store."""
+"""The commands that list what the store holds."""
 
 import json
 from typing import Annotated
@@ -7,16 +7,7 @@ import typer
 
 from dwlineage.cli.options import Dsn, Format, FormatOption, store
 from dwlineage.cli.output import one_line, print_result, print_rows, remark
-from dwlineage.cli.tree import Step, tree_lines
 from dwlineage.errors import LineageError
-
-Name = Annotated[
-    str, typer.Argument(help="A column, table or schema, in any case. A unique ending is enough.")
-]
-Depth = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=1, max=2**31 - 1, help="Follow at most this many steps."),
-]
 
 _SOURCES = """
     SELECT source.name, source.request, count(DISTINCT statement.file), count(statement.id),
@@ -54,54 +45,6 @@ _DIFFERENCES = """
     WHERE old_weight IS DISTINCT FROM new_weight
     ORDER BY target, source
 """
-
-
-def _trail(
-    context: typer.Context,
-    dsn: str | None,
-    name: str,
-    direction: str,
-    depth: int | None,
-    output: Format,
-) -> None:
-    with store(context, dsn) as connection:
-        cursor = connection.execute(
-            "SELECT * FROM lineage.trail(%s, %s, %s)", [name, direction, depth]
-        )
-        if output is not Format.TABLE:
-            print_result(cursor, output)
-        elif steps := [Step(*row) for row in cursor]:
-            print("\n".join(tree_lines(steps, direction == "upstream")))
-        else:
-            remark(f"Nothing is {direction} of {name}.")
-
-
-def upstream(
-    context: typer.Context,
-    name: Name,
-    depth: Depth = None,
-    output: FormatOption = Format.TABLE,
-    dsn: Dsn = None,
-) -> None:
-    """Show where a column or table comes from, with each step's expression, file and line.
-
-    Example: dwlineage upstream daily_sales.revenue
-    """
-    _trail(context, dsn, name, "upstream", depth, output)
-
-
-def downstream(
-    context: typer.Context,
-    name: Name,
-    depth: Depth = None,
-    output: FormatOption = Format.TABLE,
-    dsn: Dsn = None,
-) -> None:
-    """Show what a column or table feeds, with each step's expression, file and line.
-
-    Example: dwlineage downstream src.order_lines.quantity --depth 2
-    """
-    _trail(context, dsn, name, "downstream", depth, output)
 
 
 def sql(
@@ -220,3 +163,21 @@ def diff(
             remark("No edge has changed.")
         else:
             print_result(cursor, output)
+
+
+def search(
+    context: typer.Context,
+    text: Annotated[str, typer.Argument(help="Words that the name holds, in any case.")],
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="List at most this many.")] = 50,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Find objects by a part of their name.
+
+    Example: dwlineage search revenue
+    """
+    with store(context, dsn) as connection:
+        cursor = connection.execute("SELECT * FROM lineage.search(%s)", [text])
+        print_rows(["name", "kind", "file", "line"], cursor.fetchmany(limit), output)
+        if cursor.rowcount > limit:
+            remark(f"{cursor.rowcount - limit:,} more; raise --limit to see them.")

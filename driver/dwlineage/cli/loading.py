@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dwlineage.cli.options import Dsn, Format, FormatOption, store
-from dwlineage.cli.output import print_json, print_rows, remark
+from dwlineage.cli.output import counted, print_json, print_rows, remark
 from dwlineage.dialects import DIALECTS, dialect_named
 from dwlineage.errors import UsageError
 
@@ -45,7 +45,7 @@ _SUGGESTION = """
 
 
 @contextmanager
-def _loader(
+def loader_for(
     context: typer.Context, dsn: str | None, fail_under: float | None, quiet: bool
 ) -> Iterator["Loader"]:
     from dwlineage.load.loader import Loader
@@ -70,12 +70,18 @@ def _loader(
             yield Loader(connection, fail_under, advance)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def absolute(paths: list[str]) -> tuple[str, ...]:
+    from dwlineage.load.request import is_database
+
+    if any(map(is_database, paths)) and len(paths) > 1:
+        raise UsageError("a database is a source of its own; load it without other paths")
+    if "" in paths:
+        raise UsageError("a path is empty")
+    return tuple(sorted({path if is_database(path) else os.path.abspath(path) for path in paths}))  # noqa: PTH100
 
 
 def _described(summary: "Summary") -> Iterator[str]:
-    files = _count(summary.files, "file")
+    files = counted(summary.files, "file")
     if summary.files_read < summary.files:
         files += f", {summary.files_read:,} read again"
     if summary.files_passed_over:
@@ -83,7 +89,7 @@ def _described(summary: "Summary") -> Iterator[str]:
     yield f"Loaded source {summary.source} in {summary.seconds:.1f} s: {files}."
     if summary.dialects:
         chosen = ", ".join(
-            f"{name} ({_count(files, 'file')})" for name, files in summary.dialects.items()
+            f"{name} ({counted(files, 'file')})" for name, files in summary.dialects.items()
         )
         yield f"  Dialect:     {chosen}; --dialect overrides this"
     # Rounded down, so that a load with a problem never shows 100%.
@@ -93,15 +99,18 @@ def _described(summary: "Summary") -> Iterator[str]:
         f" {summary.failed:,} failed,"
         f" {summary.skipped:,} skipped; parse rate {rate:.1f}%"
     )
-    columns, edges = _count(summary.columns, "column"), _count(summary.column_edges, "column edge")
+    columns, edges = (
+        counted(summary.columns, "column"),
+        counted(summary.column_edges, "column edge"),
+    )
     yield f"  Store:       {summary.tables:,} tables and views, {columns}, {edges}"
     yield (
-        f"  Changes:     {_count(summary.edges_added, 'edge')} added,"
+        f"  Changes:     {counted(summary.edges_added, 'edge')} added,"
         f" {summary.edges_removed:,} removed, {summary.edges_reweighted:,} reweighted"
     )
     if summary.clashes:
         yield (
-            f"  Clashes:     {_count(summary.clashes, 'definition')} replaced by a different"
+            f"  Clashes:     {counted(summary.clashes, 'definition')} replaced by a different"
             " one in another file"
         )
     for graph in summary.without_closure:
@@ -163,23 +172,21 @@ def load(
     """
     import shlex
 
-    from dwlineage.load.request import Request, is_database
+    from dwlineage.load.request import Request
 
-    if any(map(is_database, paths)) and len(paths) > 1:
-        raise UsageError("a database is a source of its own; load it without other paths")
-    if "" in paths or source == "":
-        raise UsageError("a path or the source's name is empty")
+    if source == "":
+        raise UsageError("the source's name is empty")
     pairs = [each.partition("=") for each in variables or ()]
     if not all(name and equals for name, equals, _ in pairs):
         raise UsageError("--var takes NAME=VALUE")
     request = Request(
-        tuple(sorted({path if is_database(path) else os.path.abspath(path) for path in paths})),  # noqa: PTH100
+        absolute(paths),
         dialect_named(dialect).name if dialect else None,
         schema,
         database,
         {name: value for name, _, value in pairs},
     )
-    with _loader(context, dsn, fail_under, quiet) as loader:
+    with loader_for(context, dsn, fail_under, quiet) as loader:
         summary = loader.load(request, source)
         suggestion = loader.connection.execute(_SUGGESTION).fetchone()
     _report([summary], output, quiet, as_list=False)
@@ -204,7 +211,7 @@ def refresh(
 
     Example: dwlineage refresh --quiet --fail-under 95
     """
-    with _loader(context, dsn, fail_under, quiet) as loader:
+    with loader_for(context, dsn, fail_under, quiet) as loader:
         summaries = loader.refresh(sources or ())
     _report(summaries, output, quiet, as_list=True)
 
@@ -218,6 +225,6 @@ def remove(
 
     Example: dwlineage remove shop
     """
-    with _loader(context, dsn, None, quiet=False) as loader:
+    with loader_for(context, dsn, None, quiet=False) as loader:
         summary = loader.remove(source)
-    remark(f"Removed source {source} and {_count(summary.edges_removed, 'column edge')}.")
+    remark(f"Removed source {source} and {counted(summary.edges_removed, 'column edge')}.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dwlineage.cli import asking, database, loading
+from dwlineage.cli import asking, checking, database, exporting, following, loading, tags
 from dwlineage.cli.options import Dsn
 from dwlineage.cli.output import remark
 from dwlineage.errors import LineageError
@@ -19,16 +19,22 @@ app = typer.Typer(
 )
 for command in (
     loading.load,
-    asking.upstream,
-    asking.downstream,
+    following.upstream,
+    following.downstream,
+    following.impact,
+    following.path,
+    asking.search,
     asking.sql,
     asking.problems,
     loading.refresh,
     asking.diff,
+    checking.check,
+    exporting.export,
     asking.sources,
     loading.remove,
 ):
     app.command()(command)
+app.add_typer(tags.app, name="tag")
 app.add_typer(database.app, name="db")
 
 

@@ -15,6 +15,11 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class Graph(StrEnum):
+    LINEAGE = "lineage"
+    IMPACT = "impact"
+
+
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 Dsn = Annotated[
     str | None,
@@ -22,6 +27,50 @@ Dsn = Annotated[
         "--dsn", metavar="URL", help="The store. Default: DWLINEAGE_DSN, else a private server."
     ),
 ]
+
+
+Name = Annotated[
+    str, typer.Argument(help="A column, table or schema, in any case. A unique ending is enough.")
+]
+Depth = Annotated[
+    int | None,
+    typer.Option(
+        "--depth",
+        "--max-depth",
+        metavar="N",
+        min=1,
+        max=2**31 - 1,
+        help="Follow at most this many steps.",
+    ),
+]
+GraphOption = Annotated[
+    Graph,
+    typer.Option("--graph", help="Follow data edges only (lineage), or filters too (impact)."),
+]
+MinWeight = Annotated[
+    float, typer.Option(metavar="W", min=0, max=1, help="Leave out lighter edges.")
+]
+Hide = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME", help="Step over this object, or what matches a LIKE pattern. Repeatable."
+    ),
+]
+HideKind = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--hide-kind",
+        "--hide-kinds",
+        metavar="KIND",
+        help="Step over objects of a kind, such as view. Repeatable.",
+    ),
+]
+Semantic = Annotated[
+    bool, typer.Option("--semantic", help="Leave out the flows that tests on constants rule out.")
+]
+
+# The arguments of lineage.subgraph and lineage.trail.
+SUBGRAPH_ARGUMENTS = "%s, %s, %s, %s, %s, %s::text[], %s::text[], %s"
 
 
 def chosen_dsn(context: typer.Context, dsn: str | None) -> str | None:

@@ -22,6 +22,10 @@ def remark(text: str) -> None:
     print(_CONTROL.sub("?", text), file=sys.stderr)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def one_line(text: str, width: int | None = None) -> str:
     """Safe to show on a terminal."""
     line = _CONTROL.sub("?", " ".join(text.split()))

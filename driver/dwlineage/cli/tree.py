@@ -19,6 +19,7 @@ class Step(NamedTuple):
     weight: float
     expression: str | None
     via: str | None
+    conditions: str | None
     file: str | None
     line: int | None
 
@@ -29,7 +30,8 @@ def _place(step: Step) -> str:
 
 def _explanation(step: Step) -> str:
     via = f"  after {one_line(step.via, _EXPRESSION_WIDTH)}" if step.via else ""
-    return f"= {one_line(step.expression or '', _EXPRESSION_WIDTH)}{via}{_place(step)}"
+    where = f"  where {one_line(step.conditions, _EXPRESSION_WIDTH)}" if step.conditions else ""
+    return f"= {one_line(step.expression or '', _EXPRESSION_WIDTH)}{via}{where}{_place(step)}"
 
 
 def _branches(steps: list[Step], upstream: bool) -> list[tuple[str | None, str, list[str]]]:
@@ -40,7 +42,7 @@ def _branches(steps: list[Step], upstream: bool) -> list[tuple[str | None, str, 
     branches: list[tuple[str | None, str, list[str]]] = []
     for name, ways in by_neighbour.items():
         if ways[0].expression is None:
-            kinds = ", ".join(f"{way.kind} {way.weight:.2f}" for way in ways)
+            kinds = ", ".join(sorted({f"{way.kind} {way.weight:.2f}" for way in ways}))
             branches.append((name, f"{name}  [{kinds}]{_place(ways[0])}", []))
         else:
             best = max(ways, key=lambda way: way.weight)
@@ -55,10 +57,11 @@ def tree_lines(steps: list[Step], upstream: bool) -> Iterator[str]:
     for step in steps:
         if step.depth == 1 or step.expression != MANY_LITERALS:  # Rows of data explain nothing.
             by_node[step.target if upstream else step.source].append(step)
-    root = steps[0].target if upstream else steps[0].source
+    # On the impact graph a column's table is a second root, upstream.
+    roots = [name for name, below in by_node.items() if below[0].depth == 1]
     expanded: set[str | None] = set()
     pending: list[tuple[str | None, str, list[str], int, str, str]] = [
-        (root, root or "", [], 1, "", "")
+        (root, root or "", [], 1, "", "") for root in sorted(roots, key=str)
     ]
     while pending:
         name, label, notes, depth, joint, indent = pending.pop()

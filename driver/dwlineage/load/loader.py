@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 import psycopg
+from psycopg.pq import TransactionStatus
 
 from dwlineage.errors import CheckFailedError, LineageError
 from dwlineage.load.code import parser_version
@@ -31,6 +32,7 @@ class Loader:
         self.fail_under = fail_under
         self._on_progress = on_progress
         self._source: str | None = None
+        self._is_outermost = True
         self._phases: dict[str, float] = {}
         self._phase_began = time.monotonic()
         self._workers = Workers(connection.fileno(), on_progress)
@@ -50,19 +52,19 @@ class Loader:
             requests = self.requests()
             if not requests:
                 raise LineageError("no source is loaded yet; run `dwlineage load PATH` first")
-            self._check_names(names)
+            self.check_names(names)
             return [self._load(name, requests[name]) for name in dict.fromkeys(names or requests)]
 
     def remove(self, name: str) -> Summary:
         with self._writing("remove"):
-            self._check_names([name])
+            self.check_names([name])
             summary = self._begin(name, "remove")
             touched = self._update(removal_of(self.connection, name))
             self.connection.execute("DELETE FROM lineage_store.source WHERE name = %s", [name])
             self._publish(touched, summary)
             return summary
 
-    def _check_names(self, names: Sequence[str]) -> None:
+    def check_names(self, names: Sequence[str]) -> None:
         known = self.requests()
         for name in names:
             if name not in known:
@@ -82,10 +84,12 @@ class Loader:
     def _writing(self, action: str) -> Iterator[None]:
         connection, began = self.connection, datetime.now(UTC)
         self._source = None
+        self._is_outermost = connection.info.transaction_status == TransactionStatus.IDLE
         connection.add_notice_handler(self._on_notice)
         try:
             with connection.transaction():
-                connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+                if self._is_outermost:
+                    connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
                 # So that the server gives up soon after a driver is killed, and frees the lock.
                 with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
                     connection.execute("SET LOCAL client_connection_check_interval = 500")
@@ -153,7 +157,9 @@ class Loader:
         # It imports sqlglot, which an idle refresh is spared.
         from dwlineage.load.update import Update
 
-        drop_spare_indexes(self.connection, sum(len(unit.code) for unit in changes.units.values()))
+        if self._is_outermost:  # An outer transaction may roll back, and the drop would stay.
+            code_bytes = sum(len(unit.code) for unit in changes.units.values())
+            drop_spare_indexes(self.connection, code_bytes)
         update = Update(self.connection, self._workers, self._end_phase)
         update.apply(changes.source_id, changes.units, changes.gone)
         return update.touched

@@ -118,76 +118,49 @@ class Objects:
             yield from self._table(table)
         yield from self._others.values()
 
+    def _precedence(self, table: Table, key: Key) -> int:
+        if table.definition is None:
+            return MENTIONED if table.in_catalog else DEDUCED
+        is_current = self.unit.namespace.current.get(key) is table
+        return DEFINED if is_current and table not in self.unit.superseded else SUPERSEDED
+
     def _table(self, table: Table) -> Iterator[Declared]:
-        is_defined = table.definition is not None
         is_altered = any(column.statement for column in table.columns.values())
-        if (
-            table.key is None
-            or table.kind == "type"
-            or not (is_defined or is_altered or table in self.ids)
-        ):
+        is_wanted = table.definition is not None or is_altered or table in self.ids
+        if table.key is None or table.kind == "type" or not is_wanted:
             return
-        place = table.statement
+        label, place = self._label(table), table.statement
         line, file = (place.line, place.file) if place else (None, None)
-        label, table_id = self._label(table), self.id(table)
         if table.kind == "file":
-            yield Declared(table_id, None, MENTIONED, line, label[0], "file", None, file)
+            yield Declared(self.id(table), None, MENTIONED, line, label[0], "file", None, file)
             return
-        holds = (
-            self.unit.namespace.current.get(table.key) is table
-            and table not in self.unit.superseded
-        )
-        precedence = (
-            (DEFINED if holds else SUPERSEDED)
-            if is_defined
-            else MENTIONED
-            if table.in_catalog
-            else DEDUCED
-        )
-        if not table.settled or is_defined:
+        precedence = self._precedence(table, table.key)
+        if precedence != MENTIONED or not table.settled:
+            schema, name = self._schema(label[:-1], precedence), ".".join(label)
+            yield Declared(self.id(table), schema, precedence, line, name, table.kind, None, file)
+        for column, rank in self._columns(table, precedence):
+            place = column.statement or table.statement
+            line, file = (column.line or place.line, place.file) if place else (None, None)
+            name, data_type = self._name(column), column.data_type
             yield Declared(
-                table_id,
-                self._schema(label[:-1], precedence),
-                precedence,
-                line,
-                ".".join(label),
-                table.kind,
-                None,
-                file,
+                self.id(column), self.id(table), rank, line, name, "column", data_type, file
             )
-        final = self._final_columns(table) if is_defined and (holds or table.kind != "view") else {}
+
+    def _columns(self, table: Table, precedence: int) -> Iterator[tuple[Column, int]]:
+        """Those that this file defines or adds, and those in use that no other file declares."""
+        defines = precedence == DEFINED or (precedence == SUPERSEDED and table.kind != "view")
+        final = self._final_columns(table) if defines else {}
         for key in final:
-            table.column(key)
+            yield table.column(key), precedence if key in table.named else MENTIONED
         for column in table.columns.values():
-            key = column.key
-            is_listed = key in table.named or key in table.retired or key in final
-            is_news = column.statement is not None and key in table.named and not is_defined
-            is_used = column in self.ids and not (
-                table.settled and key in table.named and not is_defined
-            )
-            if key in final or is_news or is_used:
-                stated = column.statement or place
-                rank = (
-                    (
-                        DEFINED
-                        if is_news
-                        else max(precedence, MENTIONED)
-                        if key in table.named
-                        else MENTIONED
-                    )
-                    if is_listed and (is_news or precedence != DEDUCED)
-                    else DEDUCED
-                )
-                yield Declared(
-                    self.id(column),
-                    table_id,
-                    rank,
-                    column.line or (stated.line if stated else None),
-                    self._name(column),
-                    "column",
-                    column.data_type,
-                    stated.file if stated else None,
-                )
+            key, is_foreign = column.key, precedence <= MENTIONED
+            if key in final:
+                continue
+            if is_foreign and column.statement and key in table.named:
+                yield column, DEFINED
+            elif column in self.ids and not (is_foreign and table.settled and key in table.named):
+                is_listed = precedence != DEDUCED and (key in table.named or key in table.retired)
+                yield column, MENTIONED if is_listed else DEDUCED
 
     def _final_columns(self, table: Table) -> dict[str, None]:
         """Its columns once the ALTERs of other files have been applied."""

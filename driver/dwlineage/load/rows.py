@@ -4,8 +4,10 @@ from collections import Counter
 from functools import lru_cache
 
 from dwlineage.catalog.names import number
+from dwlineage.load.conditions import conditions_in, keeps_rows_together
 from dwlineage.load.objects import DEDUCED, Objects
 from dwlineage.model import BARE, Expression, Kind, Statement, Tally
+from dwlineage.resolve.conditions import comparable
 from dwlineage.resolve.mappings import Column, Mapping, Node, Table, Value, add_way, table_of
 from dwlineage.resolve.unit import Unit
 
@@ -16,6 +18,7 @@ TABLES = (
     "expression",
     "flow",
     "filter",
+    "condition",
     "call_link",
     "read",
     "call",
@@ -23,7 +26,7 @@ TABLES = (
 )
 NULL = "\\N"
 _LONGEST_EXPRESSION = 4000
-_CONSTANT = f"{int(Kind.CONSTANT)}\t0\t0\t1\t0\t{{}}"
+_CONSTANT = f"{int(Kind.CONSTANT)}\t0\t0\t1\t0\t{{}}\t{{}}"
 
 
 def _text(value: str | None) -> str:
@@ -34,9 +37,14 @@ def _text(value: str | None) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _array(texts: tuple[str, ...]) -> str:
+    quoted = ('"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' for text in texts)
+    return f"{{{_text(','.join(quoted))}}}"
+
+
+@lru_cache(maxsize=4096)
 def _counts(tally: Tally) -> str:
-    names = ('"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"' for name in tally[3])
-    return f"{max(tally[0], 1)}\t{tally[1]}\t{tally[2]}\t{{{_text(','.join(names))}}}"
+    return f"{max(tally[0], 1)}\t{tally[1]}\t{tally[2]}\t{_array(tally[3])}"
 
 
 class Rows:
@@ -44,7 +52,11 @@ class Rows:
         self.unit, self.unit_id = unit, unit_id
         self.objects = Objects(unit)
         self.rows: dict[str, list[str]] = {table: [] for table in TABLES}
-        self._written = {mapping.target for mapping in unit.mappings}
+        self._written = {
+            each.target
+            for each in unit.mappings
+            if not each.target.key and any(table.key for table in each.tables())
+        }
         self._statement_ids: dict[Statement, int] = {}
         self._expressions: dict[tuple[str, int], int] = {}
 
@@ -103,13 +115,14 @@ class Rows:
                     f"\t{_CONSTANT}\n"
                 )
             written = set()
-            for source, (tally, role, kind, shown) in value.items():
+            for source, (tally, role, kind, shown, through, _) in value.items():
                 source_id = node_id(source)
                 if source_id not in written:
                     written.add(source_id)
                     expression_no = self._expression(shown or expression, source, mapping.statement)
                     flows.append(
-                        f"{head}\t{source_id}\t{target_id}\t{expression_no}\t{kind:d}\t{role:d}\t{_counts(tally)}\n"
+                        f"{head}\t{source_id}\t{target_id}\t{expression_no}\t{kind:d}\t{role:d}"
+                        f"\t{_counts(tally)}\t{_array(through)}\n"
                     )
         self.rows["filter"] += [
             f"{head}\t{source_id}\t{_counts(tally)}\n" for source_id, tally in sorted(filters)
@@ -117,8 +130,30 @@ class Rows:
         reads_locals = any(source_id < 0 for source_id, _ in filters)
         statement_id = self._statement_ids.get(mapping.statement, 0)
         self.rows["mapping"].append(
-            f"{head}\t{statement_id}\t{node_id(mapping.target)}\t{mapping.deletes}\t{reads_locals}\n"
+            f"{head}\t{statement_id}\t{node_id(mapping.target)}\t{mapping.deletes}\t{reads_locals}"
+            f"\t{not reads_locals and keeps_rows_together(mapping)}\t{mapping.defines}\n"
         )
+        if is_lasting:
+            self._conditions(head, mapping)
+
+    def _conditions(self, head: str, mapping: Mapping) -> None:
+        node_id = self.objects.id
+        for use, column, literals, source, target in conditions_in(mapping):
+            if column.table.key:
+                values = tuple(comparable(each) or "" for each in literals or ())
+                ends = (
+                    f"{node_id(source)}\t{node_id(target)}"
+                    if source and target
+                    else f"{NULL}\t{NULL}"
+                )
+                self.rows["condition"].append(
+                    f"{head}\t{use}\t{node_id(column)}\t{ends}"
+                    + (
+                        f"\t{NULL}\t{NULL}\n"
+                        if literals is None
+                        else f"\t{_array(literals)}\t{_array(values)}\n"
+                    )
+                )
 
     def _is_lost(self, value: Value, expression: Expression | None, statement: Statement) -> bool:
         """A value whose sources were not found must not pass for a constant."""
@@ -136,9 +171,10 @@ class Rows:
         for target, value, expression in mapping.assignments:
             target_id = self.objects.id(target)
             if target_id in merged:
-                together = dict(merged[target_id][0])
-                for source, way in value.items():
-                    add_way(together, source, way)
+                together: Value = {}
+                for part, shown in (merged[target_id], (value, expression)):
+                    for source, way in part.items():
+                        add_way(together, source, (*way[:3], way[3] or shown, *way[4:]))
                 value = together
             merged[target_id] = value, expression
         return merged
@@ -177,17 +213,18 @@ class Rows:
         self.rows["read"] = list(rows)
 
     def _control_flow(self) -> None:
-        objects = self.objects
-        calls = (
+        objects, statement_id = self.objects, self._statement_ids.get
+        calls = {
             f"{self.unit_id}\t{objects.actor(caller)}"
-            f"\t{objects.callee(callee, kind, deduced, place)}\t{_text(place.file)}"
-            f"\t{place.line}\n"
+            f"\t{objects.callee(callee, kind, deduced, place)}"
+            f"\t{_text(place.file)}\t{place.line}": statement_id(place, NULL)
             for caller, callee, kind, deduced, place in self.unit.calls
-        )
-        self.rows["call"] = list(dict.fromkeys(calls))
+        }
+        self.rows["call"] = [f"{call}\t{statement}\n" for call, statement in calls.items()]
         self.rows["access"] = [
-            f"{self.unit_id}\t{objects.actor(actor)}\t{objects.id(table)}\t{mode}\n"
-            for actor, table, mode in self.unit.accesses
+            f"{self.unit_id}\t{objects.actor(actor)}\t{objects.id(table)}\t{mode}"
+            f"\t{statement_id(place, NULL)}\n"
+            for actor, table, mode, place in self.unit.accesses
         ]
 
     def _declarations(self) -> None:

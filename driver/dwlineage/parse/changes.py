@@ -178,7 +178,7 @@ def _values(span: Span) -> Query:
 def _and_others(item: Item | Star) -> Item | Star:
     if isinstance(item, Star) or item.value.references:
         return item
-    return item._replace(value=item.value._replace(text=MANY_LITERALS))
+    return item._replace(value=item.value._replace(text=MANY_LITERALS, literal=None))
 
 
 def _insert(span: Span) -> Query:
@@ -334,7 +334,9 @@ def _update(span: Span) -> Query:
     )
     if "set" not in parts:
         raise span.between(span.end, span.end).unexpected("SET")
-    return _framed(parts[""], parts, _assignments(parts["set"]))
+    change = _framed(parts[""], parts, _assignments(parts["set"]))
+    change.tests = fragments.tests(parts.get("where"))
+    return change
 
 
 def _delete(span: Span) -> Query:

@@ -9,7 +9,9 @@ from sqlglot import exp
 
 from dwlineage.model import (
     BARE,
+    NOTHING_AROUND,
     Argument,
+    Around,
     Call,
     Expression,
     Item,
@@ -19,7 +21,9 @@ from dwlineage.model import (
     Reference,
     Role,
     Select,
+    Test,
 )
+from dwlineage.parse.constants import equality, tests_in, written_literal
 from dwlineage.parse.functions import AGGREGATES, TAKE_A_UNIT, UNITS
 from dwlineage.parse.grammar import is_built_in
 
@@ -96,6 +100,7 @@ class Components:
     """Walks one expression."""
 
     __slots__ = (
+        "around",
         "columns",
         "constants",
         "functions",
@@ -110,6 +115,7 @@ class Components:
         self.references: list[Reference] = []
         self.nested: list[Nested] = []
         self.functions: list[str] = []
+        self.around = NOTHING_AROUND
         self.columns = self.constants = self.predicates = 0
 
     def of(self, node: exp.Expr, text: str = "", line: int = 0) -> Expression:
@@ -117,13 +123,18 @@ class Components:
             node = node.this
         bare = isinstance(node, (exp.Column, exp.Query, exp.Dot))
         self.walk(node, _VALUE, _COPY if bare else _DERIVED)
-        return self.result(text, line)
-
-    def result(self, text: str = "", line: int = 0) -> Expression:
         tally = (self.columns, self.constants, self.predicates, tuple(self.functions))
+        literal = None if self.columns else written_literal(node, self.lowering)
+        references, nested = tuple(self.references), tuple(self.nested)
         return Expression(
-            tuple(self.references), BARE if tally == BARE else tally, tuple(self.nested), text, line
+            references, BARE if tally == BARE else tally, nested, text, line, None, literal
         )
+
+    def _guarded(self, node: exp.Expr, role: int, kind: int, tests: tuple[Test, ...]) -> None:
+        outer = self.around
+        self.around = outer[0], outer[1] + tests
+        self.walk(node, role, kind)
+        self.around = outer
 
     def walk(self, node: exp.Expr, role: int, kind: int) -> None:
         handler = _HANDLERS.get(type(node)) or _handler_for(type(node))
@@ -141,7 +152,7 @@ class Components:
 
     def _name(self, name: Name, role: int, kind: int) -> None:
         self.columns += 1
-        self.references.append((name, role, kind))
+        self.references.append((name, role, kind, self.around))
 
     def _column(self, node: exp.Column, role: int, kind: int) -> None:
         name = self.lowering.column_name(node)
@@ -189,14 +200,15 @@ class Components:
         arguments = node.expressions
         self.functions.append(name)
         kind = max(kind, _AGGREGATE if name in AGGREGATES else _DERIVED)
-        dialect = self.lowering.dialect
+        dialect, outer = self.lowering.dialect, self.around
+        self.around = (*outer[0], name), outer[1]
         if name == "values" and arguments:  # MySQL's way to name the row that was to be inserted
             self.functions.pop()
             self._name(("excluded", self.lowering.output_name(arguments[0])), role, _COPY)
         elif qualifier or not (is_built_in(name, dialect) or name in AGGREGATES | TAKE_A_UNIT):
             call = Call((*qualifier, name), self.lowering.arguments(node), member=member)
             self._absorb(call.arguments, role, kind)
-            self.nested.append(Nested(call, role, kind))
+            self.nested.append(Nested(call, role, kind, True, self.around))
         else:
             unit = _unit_among(name, arguments, dialect.family) if name in TAKE_A_UNIT else None
             for argument in arguments:
@@ -204,12 +216,23 @@ class Components:
                     self.constants += 1
                 else:
                     self.walk(argument, role, kind)
+        self.around = outer
 
     def _absorb(self, arguments: tuple[Argument, ...], role: int, kind: int) -> None:
+        def within(inner: Around, inner_kind: int) -> Around:
+            tests = inner[1] if inner_kind == _WINDOW else self.around[1] + inner[1]
+            return self.around[0] + inner[0], tests
+
         for value, _ in arguments:
-            self.references += [(n, role or r, max(kind, k)) for n, r, k in value.references]
+            self.references += [
+                (n, role or r, max(kind, k), within(a, k)) for n, r, k, a in value.references
+            ]
             self.nested += [
-                each._replace(role=role or each.role, kind=max(kind, each.kind))
+                each._replace(
+                    role=role or each.role,
+                    kind=max(kind, each.kind),
+                    around=within(each.around, each.kind),
+                )
                 for each in value.nested
             ]
             self.columns += value.tally[0]
@@ -219,7 +242,10 @@ class Components:
 
     def _function(self, node: exp.Expr, role: int, kind: int) -> None:
         self.functions.append(function_name(node))
+        outer = self.around
+        self.around = (*outer[0], self.functions[-1]), outer[1]
         self._inside(node, role, max(kind, _AGGREGATE) if isinstance(node, exp.AggFunc) else kind)
+        self.around = outer
 
     def _operator(self, node: exp.Expr, role: int, kind: int) -> None:
         self.functions.append(_OPERATORS[type(node)])
@@ -244,17 +270,34 @@ class Components:
         if node.this:
             self.walk(node.this, role or _CONDITION, kind)
         for arm in node.args["ifs"]:
-            self.walk(arm.this, role or _CONDITION, kind)
-            self.walk(arm.args["true"], role, kind)
+            tests = (
+                tuple(equality(node.this, [arm.this], self.lowering))
+                if node.this
+                else tests_in(arm.this, self.lowering)
+            )
+            self._when(arm.this, role or _CONDITION, kind, tests)
+            self._guarded(arm.args["true"], role, kind, tests)
         if default := node.args.get("default"):
             self.walk(default, role, kind)
 
+    def _when(self, condition: exp.Expr, role: int, kind: int, tests: tuple[Test, ...]) -> None:
+        """In `WHEN item = 1 AND value < 9`, value counts only where item is 1; item always does."""
+        start = len(self.references)
+        self._guarded(condition, role, kind, tests)
+        tested = {name[-1] for name, _ in tests}
+        for place, (name, *way, (through, _)) in enumerate(self.references[start:], start):
+            if name[-1] in tested:
+                self.references[place] = (name, way[0], way[1], (through, ()))
+
     def _window(self, node: exp.Window, role: int, kind: int) -> None:
+        outer = self.around
+        self.around = outer[0], ()  # A test of this row says nothing of the window's other rows.
         self.walk(node.this, role, _WINDOW if node.args.get("over") != "KEEP" else _AGGREGATE)
         for window in self.lowering.windows_behind(node):
             for key in (*(window.args.get("partition_by") or ()), window.args.get("order")):
                 if key is not None:
                     self.walk(key, role or _WINDOW_KEY, _WINDOW)
+        self.around = outer
 
     def _order(self, node: exp.Order, role: int, kind: int) -> None:
         if node.this:
@@ -265,7 +308,8 @@ class Components:
     def _aggregate_clause(self, node: exp.Expr, role: int, kind: int) -> None:
         """FILTER holds a condition; WITHIN GROUP an order, or a percentile's values."""
         kind = max(kind, _AGGREGATE)
-        self.walk(node.this, role, kind)
+        tests = tests_in(node.expression, self.lowering) if isinstance(node, exp.Filter) else ()
+        self._guarded(node.this, role, kind, tests)
         if isinstance(node, exp.Filter):
             self.walk(node.expression, role or _CONDITION, kind)
         elif function_name(node.this).startswith(("percentile", "mode")):
@@ -275,7 +319,7 @@ class Components:
 
     def _subquery(self, node: exp.Expr, role: int, kind: int) -> None:
         self.columns += 1
-        self.nested.append(Nested(self.lowering.query(node), role, kind))
+        self.nested.append(Nested(self.lowering.query(node), role, kind, True, self.around))
 
     def _structure(self, node: exp.Struct, role: int, kind: int) -> None:
         lowering = self.lowering
@@ -285,7 +329,7 @@ class Components:
         ]
         items = map(Item, lowering.keys(node.expressions), map(lowering.value, values))
         self.columns += 1
-        self.nested.append(Nested(Select(tuple(items)), role, kind))
+        self.nested.append(Nested(Select(tuple(items)), role, kind, True, self.around))
 
     def _exists(self, node: exp.Exists, role: int, kind: int) -> None:
         self.predicates += 1

@@ -7,6 +7,7 @@ from sqlglot import exp
 from dwlineage.errors import UnreadableError
 from dwlineage.model import (
     BARE,
+    NOTHING_AROUND,
     Argument,
     Expression,
     Item,
@@ -17,12 +18,15 @@ from dwlineage.model import (
     Select,
     Source,
     Star,
+    Test,
     Variable,
 )
+from dwlineage.parse.constants import tests_in
 from dwlineage.parse.queries import UNNAMED, Lowering
 from dwlineage.parse.sources import Sources, whole_name
 from dwlineage.parse.span import IDENTIFIER, STRING, Span
 
+_COMPARED_CONSTANT = re.compile(r"=\s*['\d]|\bin\s*\(")
 _CONSTANT = re.compile(rf"\s*(?:({STRING})|-?[\d.]+|null|true|false|default)\s*")
 
 
@@ -53,8 +57,12 @@ def value(span: Span) -> Expression:
     written = span.written
     if constant := _CONSTANT.fullmatch(span.code):
         text = span.copy().string() if constant[1] else written
+        quoted = "'" + (text or "").replace("'", "''") + "'"
+        literal = quoted if constant[1] else None if written.lower() == "default" else written
         is_text = constant[1] or written[-1].isdigit()
-        return Expression((), (0, 1, 0, ()), (), written, span.line, text if is_text else None)
+        return Expression(
+            (), (0, 1, 0, ()), (), written, span.line, text if is_text else None, literal
+        )
     lowering, node = _expression_of(span)
     return lowering.with_formula(node, (written, span.line))
 
@@ -64,6 +72,13 @@ def filters(span: Span | None) -> tuple[Expression, ...]:
         return ()
     lowering, node = _expression_of(span)
     return lowering.filters(node)
+
+
+def tests(span: Span | None) -> tuple[Test, ...]:
+    if not span or span.at("current of") or not _COMPARED_CONSTANT.search(span.code):
+        return ()
+    lowering, node = _expression_of(span)
+    return tests_in(node, lowering)
 
 
 def from_clause(span: Span) -> tuple[tuple[Source, ...], tuple[Expression, ...]]:
@@ -91,7 +106,12 @@ def scalar(expression: Expression) -> Select:
 
 def reference(name: Name, line: int) -> Expression:
     return Expression(
-        ((name, Role.VALUE, Kind.COPY),), BARE, (), ".".join(name), line, Variable(name)
+        ((name, Role.VALUE, Kind.COPY, NOTHING_AROUND),),
+        BARE,
+        (),
+        ".".join(name),
+        line,
+        Variable(name),
     )
 
 

@@ -22,6 +22,7 @@ from dwlineage.model import (
     With,
 )
 from dwlineage.parse import grammar
+from dwlineage.parse.constants import tests_in
 from dwlineage.parse.expressions import Components, children, function_name, operands
 from dwlineage.parse.formulas import formula
 from dwlineage.parse.sources import Sources
@@ -325,6 +326,7 @@ class Lowering:
             ),
             self.filters(arguments.get("having"), arguments.get("qualify")),
             tuple(self._keys(node)),
+            () if connect else (*from_clause.tests, *tests_in(arguments.get("where"), self)),
         )
         self._windows = outer_windows
         return select

@@ -10,6 +10,7 @@ from sqlglot import exp
 from dwlineage.errors import UnreadableError
 from dwlineage.model import (
     BARE,
+    NOTHING_AROUND,
     Call,
     Dynamic,
     Expression,
@@ -24,7 +25,9 @@ from dwlineage.model import (
     Select,
     Source,
     TableName,
+    Test,
 )
+from dwlineage.parse.constants import tests_in
 from dwlineage.parse.functions import ROW_COLUMNS
 from dwlineage.parse.grammar import is_built_in
 from dwlineage.parse.span import Span
@@ -52,6 +55,7 @@ class Sources:
     def __init__(self, lowering: Lowering) -> None:
         self.lowering = lowering
         self.conditions: list[exp.Expr] = []
+        self.tests: list[Test] = []
 
     def of_select(self, select: exp.Expr) -> list[Source]:
         clause = select.args.get("from_")
@@ -80,9 +84,18 @@ class Sources:
             )
             sources += [first, *rest]
             self.conditions += filter(None, [join.args.get("on"), join.args.get("match_condition")])
+            self.tests += self._sure_tests(join, first)
             if pivots := join.args.get("pivots"):
                 sources.append(Source(Joined(()), pivots=tuple(map(self._pivot, pivots))))
         return sources + [self._source(view) for view in node.args.get("laterals") or ()]
+
+    def _sure_tests(self, join: exp.Expr, joined: Source) -> Iterator[Test]:
+        """An outer join keeps one side's rows whether or not they pass its tests."""
+        side = join.args.get("side")
+        own = joined.alias or (joined.rows.name[-1] if isinstance(joined.rows, TableName) else None)
+        for test in tests_in(join.args.get("on"), self.lowering):
+            if not (side or joined.only_filters) or (side == "LEFT" and test[0][-2:-1] == (own,)):
+                yield test
 
     def _source(self, node: exp.Expr) -> Source:
         source = self._rows(node)
@@ -180,7 +193,9 @@ class Sources:
         name = lowering.call_name(node)
         if isinstance(node, exp.Anonymous):
             if lowering.is_method(node) and qualifier:
-                value = Expression(((qualifier, Role.VALUE, Kind.DERIVED),), (1, 0, 0, (name,)))
+                value = Expression(
+                    ((qualifier, Role.VALUE, Kind.DERIVED, NOTHING_AROUND),), (1, 0, 0, (name,))
+                )
                 return Source(Generator((), value._replace(text=".".join((*qualifier, name)))))
             if name == "table" and len(node.expressions) == 1:
                 return self.function(node.expressions[0])
@@ -234,10 +249,10 @@ class Sources:
     def _pivoted(self, node: exp.Pivot, field: exp.Expr) -> tuple[list[str], list[Item]]:
         lowering = self.lowering
         chooser = tuple(
-            (name, Role.CONDITION, Kind.AGGREGATE)
-            for name, _, _ in lowering.operand(field.this).references
+            (name, Role.CONDITION, Kind.AGGREGATE, NOTHING_AROUND)
+            for name, *_ in lowering.operand(field.this).references
         )
-        consumed, added = [name[-1] for name, _, _ in chooser], []
+        consumed, added = [name[-1] for name, *_ in chooser], []
         for choice in field.expressions or [exp.Star()]:
             stem = (
                 lowering.key(choice)
@@ -246,7 +261,7 @@ class Sources:
             )
             for aggregate in node.expressions:
                 value = lowering.value(aggregate.unalias())
-                consumed += [name[-1] for name, _, _ in value.references]
+                consumed += [name[-1] for name, *_ in value.references]
                 columns, constants, predicates, functions = value.tally
                 tally = (columns + len(chooser), constants + 1, predicates + 1, functions)
                 name = f"{stem}_{lowering.output_name(aggregate)}" if aggregate.alias else stem
@@ -268,7 +283,7 @@ class Sources:
             lowering.keys([e for each in node.expressions for e in _listed(each)])
         ):
             names = [row[position] for row in rows if position < len(row)]
-            references = tuple(((each,), Role.VALUE, Kind.COPY) for each in names)
+            references = tuple(((each,), Role.VALUE, Kind.COPY, NOTHING_AROUND) for each in names)
             values.append(
                 Item(name, Expression(references, BARE, (), f"unpivot({', '.join(names)})", line))
             )

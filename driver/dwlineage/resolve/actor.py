@@ -250,6 +250,9 @@ class Actor:
 
     def add(self, mapping: Mapping) -> None:
         mapping.is_void = self.is_void
+        mapping.defines = isinstance(
+            self.step.action, (model.Create, model.CreateSchema, model.Alter)
+        )
         self.unit.mappings.append(mapping)
         if not mapping.target.is_variable:
             self._written[mapping.target] = None
@@ -259,7 +262,7 @@ class Actor:
     def access(self, tables: list[Table], mode: str) -> None:
         if not self.is_void:
             self.unit.accesses.update(
-                ((self.key or self.statement.file, table, mode), None)
+                ((self.key or self.statement.file, table, mode, self.statement), None)
                 for table in tables
                 if table.key
             )

@@ -149,6 +149,8 @@ class Calls:
                 way[1],
                 max(way[2], Kind.DERIVED),
                 shown,
+                (*way[4], call.name[-1]),
+                way[5],
             )
             for source, way in given.items()
         }

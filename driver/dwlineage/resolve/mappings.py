@@ -95,13 +95,45 @@ class Column:
 
 
 Node = Column | Table
-# How a source reaches a value: the components on the way, its Role and Kind, and what to show.
-Way = tuple[Tally, int, int, Expression | None]
+Conditions = dict[Column, tuple[str, ...]]  # the literals that each column may equal
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """One alias of a table, with the conditions that the queries around it put on its rows."""
+
+    conditions: Conditions = field(default_factory=dict)
+    is_closed: bool = False  # a copy that the queries further out do not narrow
+
+    def closed(self) -> Reading:
+        return self if self.is_closed else Reading(dict(self.conditions), True)
+
+
+# Each reading that a source may come from, with the conditions of a CASE around it. None at all
+# means that nothing is known of its rows.
+Readings = tuple[tuple[Reading, Conditions | None], ...]
+# How a source reaches a value: the components on the way, its Role and Kind, what to show, the
+# functions that it surely passes through, and its readings.
+Way = tuple[Tally, int, int, Expression | None, tuple[str, ...], Readings]
 Value = dict[Node, Way]
 # A filter with its operand's components. A table with None is merely read.
 Filters = set[tuple[Node, Tally | None]]
 
-DIRECT: Way = (BARE, int(Role.VALUE), int(Kind.COPY), None)
+DIRECT: Way = (BARE, int(Role.VALUE), int(Kind.COPY), None, (), ())
+_MOST_READINGS = 32
+
+
+class Constant(dict[Node, Way]):
+    """A value that has no source, and is one of these literals."""
+
+    __slots__ = ("literals",)
+
+    def __init__(self, literals: tuple[str, ...]) -> None:
+        self.literals = literals
+
+
+def closed(readings: Readings) -> Readings:
+    return tuple((reading.closed(), guard) for reading, guard in readings)
 
 
 def table_of(node: Node) -> Table:
@@ -116,14 +148,28 @@ def add_way(value: Value, source: Node, way: Way) -> None:
     """Of several ways keep the one with the fewest components, and the most direct role."""
     held = value.get(source)
     if held is not None:
-        best = way if _size(way[0]) < _size(held[0]) else held
-        way = (best[0], min(way[1], held[1]), best[2], best[3])
+        best, other = (way, held) if _size(way[0]) < _size(held[0]) else (held, way)
+        # What a test on the value says of a copy, it does not say of a way that changes it.
+        more = other[5] if other[2] == best[2] else closed(other[5])
+        readings = best[5] + more if best[5] and more else ()
+        through = tuple(name for name in best[4] if name in other[4])
+        way = (
+            best[0],
+            min(way[1], held[1]),
+            best[2],
+            best[3],
+            through,
+            readings if len(readings) <= _MOST_READINGS else (),
+        )
     value[source] = way
 
 
 def united(values: list[Value]) -> Value:
     if len(values) == 1:
         return values[0]
+    if values and all(isinstance(each, Constant) for each in values):
+        literals = (one for each in values if isinstance(each, Constant) for one in each.literals)
+        return Constant(tuple(dict.fromkeys(literals)))
     result: Value = {}
     for value in values:
         for source, way in value.items():
@@ -137,6 +183,8 @@ class Mapping:
     target: Table
     filters: Filters
     deletes: bool = False
+    updates: bool = False
+    defines: bool = False  # part of the DDL of its table, which goes if the table does
     # Each column written, with its sources and, for a constant, the expression to show.
     assignments: list[tuple[Node, Value, Expression | None]] = field(default_factory=list)
     is_void: bool = False  # its view or routine was replaced

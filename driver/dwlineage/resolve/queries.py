@@ -19,6 +19,7 @@ from dwlineage.model import (
     Joined,
     Key,
     Kind,
+    Name,
     Pivot,
     Query,
     Select,
@@ -26,10 +27,12 @@ from dwlineage.model import (
     Star,
     TableName,
     Tally,
+    Test,
     Union,
     With,
 )
-from dwlineage.resolve.mappings import DIRECT, Filters, Value, add_way, united
+from dwlineage.resolve.conditions import apply_tests, read_again
+from dwlineage.resolve.mappings import Filters, Reading, Value, united
 from dwlineage.resolve.references import References
 from dwlineage.resolve.relations import (
     Field,
@@ -42,39 +45,10 @@ from dwlineage.resolve.relations import (
     union_of,
 )
 from dwlineage.resolve.scope import Entry, Scope, without
+from dwlineage.resolve.values import value_of
 
 if TYPE_CHECKING:
     from dwlineage.resolve.actor import Actor
-
-
-# The sources of one reference, its role and kind, and 1 if the tally leaves it out.
-_Part = tuple[Value, int, int, int]
-# Functions that give back a record that they are given, or an array of such.
-_KEEP_FIELDS = {"array", "array_agg", "collect_list", "unnest", "explode", "bracket", "offset"}
-_KEEP_FIELDS |= {"safe_offset", "ordinal", "any_value", "first_value", "last_value", "lag", "lead"}
-
-
-def _substituted(outer: Tally, inner: Tally) -> Tally:
-    """The outer expression with one of its references replaced by the inner one."""
-    return (outer[0] + inner[0] - 1, outer[1] + inner[1], outer[2] + inner[2], outer[3] + inner[3])
-
-
-def _combined(parts: list[_Part], tally: Tally, expression: Expression) -> Value:
-    value: Value = {}
-    is_bare = tally == BARE
-    for found, role, kind, unwritten in parts:
-        outer = (tally[0] + 1, tally[1], tally[2], tally[3]) if unwritten else tally
-        for source, way in found.items():
-            if way is DIRECT:
-                way = (outer, role, kind, expression)
-            else:
-                shown = way[3] if is_bare and way[3] else expression
-                way = (_substituted(outer, way[0]), role or way[1], max(kind, way[2]), shown)
-            if source in value:
-                add_way(value, source, way)
-            else:
-                value[source] = way
-    return value
 
 
 class Queries:
@@ -85,48 +59,21 @@ class Queries:
     # Expressions
 
     def value(self, expression: Expression, scope: Scope, in_filter: bool = False) -> Value:
-        tally = expression.tally
-        parts: list[_Part] = []
-        for name, role, kind in expression.references:
-            found = self.references.value(name, scope, in_filter)
-            if found is None:
-                tally = (tally[0] - 1, tally[1], tally[2], (*tally[3], name[-1]))
+        return value_of(self.actor, expression, scope, in_filter)
+
+    def test(self, tests: tuple[Test, ...], scope: Scope) -> None:
+        """A subquery's test of an outer column may be negated out there, so it is left out."""
+
+        def own(name: Name) -> Value | None:
+            here = Scope(None, entries=scope.entries, inner=scope.inner)
+            if len(name) > 1:
+                is_own = here.relation(name[:-1]) is not None
             else:
-                parts.append((found, role, kind, 0))
-        for query, role, kind, gives_values in expression.nested:
-            if isinstance(query, Call) and (element := self.actor.calls.element(query)) is not None:
-                is_all = tally[3] == query.name  # It looks like a call, but is a variable.
-                tally = BARE if is_all else tally
-                parts.append((element, role, Kind.COPY if is_all else kind, not is_all))
-                continue
-            if isinstance(query, Call):  # Its result is a reference that is not written out.
-                parts.append((self.actor.calls.scalar(query, scope), role, kind, 1))
-                continue
-            rows = self.rows(query if gives_values else _without_stars(query), scope)
-            scope.filters |= rows.filters
-            if gives_values:
-                is_record = len(rows.entries) > 1
-                parts.append(
-                    ((Record if is_record else everything_in)(rows.entries), role, kind, 0)
-                )
-        values = [part for part in parts if not part[1]]
-        if (
-            len(values) == 1
-            and isinstance(values[0][0], Record)
-            and _KEEP_FIELDS.issuperset(tally[3])
-        ):
-            others = [part for part in parts if part[1]]
-            return Record(
-                [
-                    each._replace(
-                        value=_combined([(each.value, *values[0][1:]), *others], tally, expression)
-                    )
-                    if isinstance(each, Field)
-                    else each
-                    for each in values[0][0].fields
-                ]
-            )
-        return _combined(parts, tally, expression)
+                is_sole = len(here.opens(name[0])) == 1 and scope.is_outermost()
+                is_own = is_sole or here.known(name[0]) is not None
+            return self.references.value(name, scope, True) if is_own else None
+
+        apply_tests(tests, own)
 
     def filter(self, operands: tuple[Expression, ...], scope: Scope) -> None:
         for operand in operands:
@@ -165,11 +112,13 @@ class Queries:
         while size < (
             size := len(rows.filters) + sum(len(everything_in([each])) for each in rows.entries)
         ):
-            scope.ctes[cte.name] = rows = self._with_extras(rows, cte, scope)
+            rows = self._with_extras(rows, cte, scope)
+            scope.ctes[cte.name] = read_again(rows, lambda _: None)
             grown = self.rows(cte.query, scope)
             one_per_source = dict(sorted(grown.filters, key=lambda each: -_length(each[1])))
             rows = Rows(grown.entries, set(one_per_source.items())).renamed(cte.columns)
-        return self._with_extras(rows, cte, scope)
+        # Its rows come from any round, so nothing is known of them.
+        return read_again(self._with_extras(rows, cte, scope), lambda _: None)
 
     def _with_extras(self, rows: Rows, cte: Cte, outer: Scope) -> Rows:
         scope = Scope(outer, entries=[Entry((cte.name,), rows)])
@@ -194,6 +143,8 @@ class Queries:
     def selected(self, select: Select, scope: Scope) -> Rows:
         for source in select.sources:
             self.add_source(source, scope)
+        if select.tests:
+            self.test(select.tests, scope)
         everywhere = self.actor.dialect.aliases_everywhere
         fields: Fields = []
         for item in select.items:
@@ -287,9 +238,9 @@ class Queries:
     def _relation(self, source: Source, scope: Scope) -> Relation:
         rows = source.rows
         if isinstance(rows, TableName):
-            return (len(rows.name) == 1 and scope.cte(rows.name[0])) or self.actor.relation(
-                rows.name
-            )
+            if len(rows.name) == 1 and (cte := scope.cte(rows.name[0])):
+                return read_again(cte, lambda old: Reading(dict(old.conditions), old.is_closed))
+            return self.actor.relation(rows.name)
         if isinstance(rows, FileName):
             return self.actor.file(rows.path)
         if isinstance(rows, Generator):
@@ -371,11 +322,3 @@ def _replaced(fields: Fields, name: str, new: Field) -> Fields:
         if isinstance(each, Field) and plain(each.name) == plain(name):
             return [*fields[:position], new, *fields[position + 1 :]]
     return [*without(fields, (name,)), new]
-
-
-def _without_stars(query: Query) -> Query:
-    """EXISTS (SELECT * …) reads no column by its star."""
-    if not isinstance(query, Select):
-        return query
-    items = tuple(item for item in query.items if isinstance(item, Item))
-    return Select(items, query.sources, query.filters, query.late_filters, query.keys)

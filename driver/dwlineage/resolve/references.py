@@ -65,7 +65,9 @@ class References:
         if opens := [each for each in relation.opens() if each.offers(name)]:
             return self.deduced(opens, name)
         if isinstance(relation, Stored):  # Its DDL is out of date, but the code is clear.
-            return self._read({table.column(plain(name)): DIRECT for table in relation.tables})
+            return self._read(
+                {table.column(plain(name)): relation.way for table in relation.tables}
+            )
         if relation.rest is None:
             self.actor.doubt(f"a subquery has no column {name}")
         return relation.rest or {}

@@ -8,7 +8,18 @@ from typing import NamedTuple
 from dwlineage.catalog.facts import Unknown
 from dwlineage.catalog.names import plain
 from dwlineage.model import Expression
-from dwlineage.resolve.mappings import ALL, DIRECT, Column, Filters, Node, Table, Value, Way, united
+from dwlineage.resolve.mappings import (
+    ALL,
+    DIRECT,
+    Column,
+    Filters,
+    Node,
+    Reading,
+    Table,
+    Value,
+    Way,
+    united,
+)
 
 
 class Field(NamedTuple):
@@ -23,6 +34,7 @@ class Open(NamedTuple):
     tables: tuple[Table, ...]
     unknown: Unknown
     more: Value  # what other arms of a union put in the same places
+    way: Way = DIRECT
 
     def hiding(self, names: tuple[str, ...]) -> Open:
         return self._replace(unknown=(self.unknown[0], (*self.unknown[1], *names)))
@@ -35,7 +47,7 @@ class Open(NamedTuple):
         for table in self.tables:
             column = table.column(table.spelled(name) or plain(name))
             column.is_sure |= is_sure
-            value[column] = DIRECT
+            value[column] = self.way
         return united([value, self.more]) if self.more else value
 
     def everything(self) -> Value:
@@ -104,12 +116,13 @@ class Rows:
 class Stored:
     """A table in a FROM clause. A temporary one that several callers make is several tables."""
 
-    __slots__ = ("reads", "tables")
+    __slots__ = ("reads", "tables", "way")
     rest = None
 
     def __init__(self, tables: list[Table], reads: dict[Column, None]) -> None:
         self.tables = tables
         self.reads = reads
+        self.way: Way = (*DIRECT[:5], ((Reading(), None),))
 
     @property
     def filters(self) -> Filters:
@@ -126,7 +139,7 @@ class Stored:
                 name, column = key, table.column(key)
                 is_current = key in table.named
                 self.reads[column] = None
-                value[column] = DIRECT
+                value[column] = self.way
         return Field(name if is_current else "", value) if value else None
 
     def opens(self) -> list[Open]:
@@ -144,7 +157,7 @@ class Stored:
         fields: Fields = []
         for entry in first.layout:
             if not isinstance(entry, str):
-                fields.append(Open(tuple(self.tables), entry, {}))
+                fields.append(Open(tuple(self.tables), entry, {}, self.way))
             elif named and (found := self.known(entry)):
                 fields.append(found)
         return fields

@@ -72,10 +72,9 @@ def _leave_behind(actor: Actor, table: Table, old: Key) -> None:
                 former.column(each.key) if each.table is table else each for each in columns
             ]
             written[:] = [former if each is table else each for each in written]
-    caller = actor.key or actor.statement.file
     unit.accesses = {
-        (who, former if what is table and who != caller else what, mode): None
-        for who, what, mode in unit.accesses
+        (who, former if what is table and not _is_own(actor, place) else what, mode, place): None
+        for who, what, mode, place in unit.accesses
     }
     if is_written:
         actor.ddl.feed(former, table)

@@ -35,6 +35,9 @@ class Scope:
             scope = scope.parent
         return None
 
+    def is_outermost(self) -> bool:
+        return self.parent is None or (not self.parent.entries and self.parent.is_outermost())
+
     def relation(self, qualifier: Name) -> Relation | None:
         scope: Scope | None = self
         last = qualifier[-1]

@@ -37,7 +37,7 @@ class Unit:
         self.mappings: list[Mapping] = []
         self.links: list[CallLink] = []
         self.reads: list[tuple[Statement, list[Column], list[Table]]] = []
-        self.accesses: dict[tuple[Caller, Table, str], None] = {}
+        self.accesses: dict[tuple[Caller, Table, str, Statement], None] = {}
         self.calls: dict[tuple[Caller, Key, str, bool, Statement], None] = {}
         self.routines: dict[Key, tuple[str, Statement]] = {}
         self.schemas: dict[tuple[str, str], Statement] = {}
@@ -223,6 +223,7 @@ class Unit:
             for statement, columns, _ in self.reads
             if any(each.table.key for each in columns)
         }
-        for statement in self._fragments - has_reads:
+        has_uses = {call[-1] for call in self.calls} | {access[-1] for access in self.accesses}
+        for statement in self._fragments - has_reads - has_uses:
             if statement.status in ("parsed", "skipped"):
                 del self.statements[statement]

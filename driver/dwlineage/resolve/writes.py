@@ -94,6 +94,7 @@ class Writer:
         """Insert rows into a table whose columns are given."""
         for branch in rows.branches or [rows]:
             mapping = self.mapping(table, filters | branch.filters)
+            mapping.updates = write.mode == "update"
             if table.kind == "file":
                 self._assign(mapping, table, Field(ALL, everything_in(branch.entries)))
                 continue
@@ -187,6 +188,7 @@ class Writer:
             name = (twin.alias,) if twin and twin.alias else change.target.rows.name  # type: ignore[union-attr]
             target = Entry(name, scope.relation(name) or Rows([]))
         queries.filter(change.filters, scope)
+        queries.test(change.tests, scope)
         scope.filters -= target.relation.filters if isinstance(target.relation, Stored) else set()
         keys = Scope(scope)
         queries.filter(change.conflict_keys, keys)
@@ -279,6 +281,7 @@ class Writer:
             for column in self._updated(name, target, scope):
                 if column.table not in mappings:
                     mappings[column.table] = self.mapping(column.table, filters | rows.filters)
+                    mappings[column.table].updates = True
                 self._assign(mappings[column.table], column, field)
 
     def _updated(self, name: Name, target: Entry, scope: Scope) -> list[Column]:

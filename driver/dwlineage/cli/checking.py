@@ -1,0 +1,115 @@
+"""The gate for pull requests."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dwlineage.cli.loading import absolute, loader_for
+from dwlineage.cli.options import Dsn, Format
+from dwlineage.cli.output import counted, one_line, print_rows, remark
+from dwlineage.errors import CheckFailedError
+
+if TYPE_CHECKING:
+    from dwlineage.load.trial import Trial
+
+_LONGEST_LIST = 100  # A review comment has a limit on its size.
+
+
+class Report(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+def _headline(trial: "Trial") -> str:
+    added, removed, reweighted = (
+        sum(row[0] == change for row in trial.changes)
+        for change in ("added", "removed", "reweighted")
+    )
+    gone = len({row[:2] for row in trial.broken})
+    return (
+        f"{counted(added, 'edge')} added, {removed:,} removed, {reweighted:,} reweighted;"
+        f" {counted(gone, 'object')} gone but still used"
+    )
+
+
+def _code(text: str) -> str:
+    """Markdown that shows any text as it is."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{one_line(text)}{padding}{fence}"
+
+
+def _markdown(trial: "Trial") -> Iterator[str]:
+    yield f"**Lineage check {'failed' if trial.broken else 'passed'}:** {_headline(trial)}."
+    sections = {
+        "Gone, but still used": [
+            f"{_code(name)} ({kind}), at {_code(f'{file}:{line}')}"
+            for name, kind, file, line in trial.broken
+        ],
+        "Newly not understood": [
+            f"{_code(f'{file}:{line}')}: {_code(reason)}"
+            for file, line, _, reason in trial.problems
+        ],
+    }
+    for change, source, target in trial.changes:
+        sections.setdefault(f"Edges {change}", []).append(f"{_code(source)} → {_code(target)}")
+    for title, entries in sections.items():
+        if entries:
+            yield from (
+                "",
+                f"### {title}",
+                "",
+                *(f"- {entry}" for entry in entries[:_LONGEST_LIST]),
+            )
+        if len(entries) > _LONGEST_LIST:
+            yield f"- and {len(entries) - _LONGEST_LIST:,} more"
+
+
+def check(
+    context: typer.Context,
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="The whole of the source's code, as changed."),
+    ],
+    source: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="The stored source to compare with, whose options are used."
+        ),
+    ],
+    output: Annotated[
+        Report, typer.Option("--format", help="markdown suits a review comment.")
+    ] = Report.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Compare changed code with the stored graph. Publishes nothing, and exits 3 if something that
+    is still used has gone.
+
+    Example: dwlineage check examples/shop --source main --format markdown
+    """
+    from dwlineage.load.trial import try_load
+
+    with loader_for(context, dsn, None, quiet=False) as loader:
+        loader.check_names([source])
+        trial = try_load(loader, replace(loader.requests()[source], paths=absolute(paths)), source)
+    if output is Report.MARKDOWN:
+        print("\n".join(_markdown(trial)))
+    else:
+        remark(_headline(trial))
+        rows: list[tuple[object, ...]] = [
+            ("gone", name, None, file, line) for name, _, file, line in trial.broken
+        ]
+        rows += [(*change, None, None) for change in trial.changes]
+        if rows or output is not Report.TABLE:
+            print_rows(["change", "source", "target", "file", "line"], rows, Format(output.value))
+        for file, line, status, reason in trial.problems:
+            remark(f"Newly {status}: {file}:{line}: {reason}")
+    if trial.broken:
+        name, _, file, line = trial.broken[0]
+        raise CheckFailedError(f"{name} is gone, but {file}:{line} still uses it")

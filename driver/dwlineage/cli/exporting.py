@@ -1,0 +1,116 @@
+"""The command that writes lineage for other tools."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from dwlineage.cli.options import (
+    SUBGRAPH_ARGUMENTS,
+    Depth,
+    Dsn,
+    Format,
+    Graph,
+    GraphOption,
+    Hide,
+    HideKind,
+    MinWeight,
+    Semantic,
+    store,
+)
+from dwlineage.cli.output import print_rows
+from dwlineage.errors import UsageError
+
+
+class Export(StrEnum):
+    OPENLINEAGE = "openlineage"
+    DOT = "dot"
+    MERMAID = "mermaid"
+    GRAPHML = "graphml"
+    CSV = "csv"
+
+
+class Direction(StrEnum):
+    UPSTREAM = "upstream"
+    DOWNSTREAM = "downstream"
+    BOTH = "both"
+
+
+class Level(StrEnum):
+    COLUMN = "column"
+    TABLE = "table"
+    SCHEMA = "schema"
+
+
+_EVERYTHING = {
+    Level.COLUMN: "SELECT source, target, 'data' AS kind, weight FROM lineage.column_edges"
+    " UNION ALL SELECT source, target, 'filter', weight FROM lineage.filter_columns",
+    Level.TABLE: "SELECT source, target, kind, weight FROM lineage.table_edges",
+    Level.SCHEMA: "SELECT source, target, kind, weight FROM lineage.schema_edges",
+}
+_TABLES = "SELECT name, parent FROM lineage.objects WHERE kind = 'column' AND name = ANY (%s)"
+
+
+def export(
+    context: typer.Context,
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[NAME]", help="The object whose subgraph to write. Default: everything."
+        ),
+    ] = None,
+    form: Annotated[Export, typer.Option("--format", help="What to write.")] = Export.CSV,
+    level: Annotated[
+        Level, typer.Option(help="Which edges to write when there is no NAME.")
+    ] = Level.COLUMN,
+    direction: Annotated[Direction, typer.Option(help="Which side of NAME.")] = Direction.BOTH,
+    depth: Depth = None,
+    graph: GraphOption = Graph.LINEAGE,
+    min_weight: MinWeight = 0,
+    hide: Hide = None,
+    hide_kind: HideKind = None,
+    semantic: Semantic = False,
+    namespace: Annotated[
+        str, typer.Option(metavar="TEXT", help="The namespace of OpenLineage's jobs and datasets.")
+    ] = "dwlineage",
+    dsn: Dsn = None,
+) -> None:
+    """Write all lineage, or one subgraph, for another tool.
+
+    Example: dwlineage export --format mermaid daily_sales.revenue
+    """
+    from dwlineage.export import drawings, openlineage
+
+    if name is None and (depth or hide or hide_kind or semantic):
+        raise UsageError("--depth, --hide, --hide-kind and --semantic need a NAME")
+    if form is Export.OPENLINEAGE and (hide or hide_kind):
+        raise UsageError("an OpenLineage event holds the code's own steps, so none can be hidden")
+    with store(context, dsn) as connection, connection.transaction():
+        connection.execute(
+            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+        )  # one graph, even during a load
+        if name is None:
+            query = (
+                f"SELECT * FROM ({_EVERYTHING[level]}) AS edge WHERE kind IN ('data', %s) AND"
+                " weight >= %s ORDER BY 2, 1, 3"
+            )
+            rows = connection.execute(
+                query, ["filter" if graph is Graph.IMPACT else "data", min_weight]
+            )
+        else:
+            rows = connection.execute(
+                f"SELECT source, target, kind, weight FROM lineage.subgraph({SUBGRAPH_ARGUMENTS})",
+                [name, direction.value, graph.value, depth, min_weight, hide, hide_kind, semantic],
+            )
+        edges = [drawings.Edge(*row) for row in rows]
+        names = sorted({each for edge in edges for each in edge[:2]})
+        if form is Export.CSV:
+            print_rows(drawings.Edge._fields, edges, Format.CSV)
+            return
+        if form is Export.OPENLINEAGE:
+            lines = openlineage.events(connection, None if name is None else names, namespace)
+        else:
+            tables: dict[str, str] = dict(connection.execute(_TABLES, [names]).fetchall())
+            lines = getattr(drawings, form.value)(edges, tables)
+        for line in lines:
+            print(line)

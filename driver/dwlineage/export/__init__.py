@@ -1,0 +1,1 @@
+"""Lineage in the formats of other tools. Names stay text in each of them."""

@@ -1,0 +1,68 @@
+"""The conditions of one mapping, as the store keeps them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dwlineage.model import Kind
+from dwlineage.resolve.conditions import comparable, conditions_of
+from dwlineage.resolve.mappings import (
+    Column,
+    Conditions,
+    Constant,
+    Mapping,
+    Node,
+    Reading,
+    Table,
+    table_of,
+)
+
+
+class Condition(NamedTuple):
+    use: str  # read, write or update
+    column: Column
+    literals: tuple[str, ...] | None  # None: an update may assign anything
+    source: Node | None = None  # None: every source in the column's table
+    target: Node | None = None
+
+
+def conditions_in(mapping: Mapping) -> Iterator[Condition]:
+    by_table: defaultdict[Table, dict[tuple[Node, Node], Conditions]] = defaultdict(dict)
+    for target, value, _ in mapping.assignments:
+        literals = value.literals if isinstance(value, Constant) else None
+        literals = literals if literals and None not in map(comparable, literals) else None
+        if isinstance(target, Column) and target.key != "*" and (literals or mapping.updates):
+            yield Condition("update" if mapping.updates else "write", target, literals)
+        is_direct = all(table_of(source).key for source in value)  # or it may also come by a local
+        for source, way in value.items():
+            flows = by_table[table_of(source)]
+            is_only_way = is_direct and (source, target) not in flows
+            flows[source, target] = conditions_of(way) if is_only_way else {}
+    has_locals = any(not table.key for table in by_table)
+    for flows in by_table.values():
+        first = next(iter(flows.values()))
+        if not has_locals and all(each == first for each in flows.values()):
+            yield from (Condition("read", *condition) for condition in first.items())
+        else:
+            for pair, conditions in flows.items():
+                yield from (
+                    Condition("read", *condition, *pair) for condition in conditions.items()
+                )
+
+
+def keeps_rows_together(mapping: Mapping) -> bool:
+    """Do the columns that it takes from one table all come from the same row of it?"""
+    readings: dict[Table, Reading] = {}
+    for _, value, _ in mapping.assignments:
+        for source, way in value.items():
+            if way[2] == Kind.WINDOW:
+                continue
+            if (
+                len(way[5]) != 1
+                or way[5][0][0].is_closed
+                or (way[2] == Kind.COPY and len(value) > 1)
+            ):
+                return False
+            if readings.setdefault(table_of(source), way[5][0][0]) is not way[5][0][0]:
+                return False
+    return True

@@ -1,0 +1,67 @@
+"""The tests on constants in a condition, which the semantic layer goes by."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from dwlineage.model import Test
+
+if TYPE_CHECKING:
+    from dwlineage.parse.queries import Lowering
+
+
+def written_literal(node: exp.Expr, lowering: Lowering) -> str | None:
+    while isinstance(node, (exp.Paren, exp.Cast)):
+        if isinstance(node, exp.Cast) and node.to.expressions:
+            return None  # char(1) or numeric(2) may change it
+        node = node.this
+    if isinstance(node, exp.Literal):
+        text = lowering.literal(node)
+        return "'" + text.replace("'", "''") + "'" if node.is_string else text
+    if isinstance(node, exp.Neg) and node.this.is_number:
+        return f"-{node.this.name}"
+    if isinstance(node, exp.Boolean):
+        return "true" if node.this else "false"
+    return "NULL" if isinstance(node, exp.Null) else None
+
+
+def _column(node: exp.Expr) -> exp.Column | None:
+    """pg_dump writes `kind = 'a'` as `(kind)::text = 'a'::text`."""
+    node = node.unnest()
+    if isinstance(node, exp.Cast) and node.to.is_type("text"):
+        node = node.this.unnest()
+    return node if isinstance(node, exp.Column) else None
+
+
+def equality(one: exp.Expr, others: list[exp.Expr], lowering: Lowering) -> Iterator[Test]:
+    column = _column(one)
+    values = [written_literal(each, lowering) for each in others] if column else []
+    if column and values and None not in values:
+        yield lowering.column_name(column), tuple(filter(None, values))
+
+
+def _choices(node: exp.Expr) -> list[exp.Expr]:
+    """The entries of `ANY (ARRAY[…])`, or else the node itself."""
+    inner = node.this if isinstance(node, exp.Any) else None
+    while isinstance(inner, (exp.Paren, exp.Cast)):
+        inner = inner.this
+    return inner.expressions if isinstance(inner, exp.Array) else [node]
+
+
+def tests_in(condition: exp.Expr | None, lowering: Lowering) -> tuple[Test, ...]:
+    """Only what is joined by AND is sure to hold; nothing under OR or NOT is."""
+    found: list[Test] = []
+    pending = [condition]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, (exp.Where, exp.Paren, exp.And)):
+            pending += [node.args.get("expression"), node.this]
+        elif isinstance(node, exp.EQ):
+            found += equality(node.this, _choices(node.expression), lowering)
+            found += equality(node.expression, [node.this], lowering)
+        elif isinstance(node, exp.In):
+            found += equality(node.this, node.expressions, lowering)
+    return tuple(found)

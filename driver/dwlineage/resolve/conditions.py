@@ -1,0 +1,111 @@
+"""Which rows of a source can reach a target, as far as tests on constants tell.
+
+This only gathers the conditions of each mapping. Algorithm 3, which uses them, is in SQL.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from dwlineage.model import Kind, Name, Test
+from dwlineage.resolve.mappings import Column, Conditions, Reading, Readings, Value, Way
+from dwlineage.resolve.relations import Field, Record, Rows
+
+Lookup = Callable[[Name], Value | None]
+
+_TRUTHS = {"t": "1", "true": "1", "f": "0", "false": "0"}
+
+
+def comparable(literal: str) -> str | None:
+    """The same text for literals that some database takes for equal; None if that is unsure."""
+    text = literal.strip("'").strip().lower()
+    if "${" in text or re.match(r"\d+\s*[-/:.]\w+[-/:.]|\d+:\d", text):
+        return None  # a placeholder, or a date or time, which has many spellings
+    if re.fullmatch(r"[-+]?(?:\d+\.?\d*|\.\d+)", text):
+        return f"{float(text):.15g}"
+    return _TRUTHS.get(text, text)
+
+
+def narrow(conditions: Conditions, column: Column, literals: tuple[str, ...]) -> None:
+    allowed = set(map(comparable, literals))
+    if None not in allowed:
+        held = conditions.get(column, literals)
+        conditions[column] = tuple(each for each in held if comparable(each) in allowed)
+
+
+def _tested(
+    tests: tuple[Test, ...], lookup: Lookup
+) -> Iterator[tuple[Reading, Column, tuple[str, ...]]]:
+    """A test holds for a table's column if what it names is a copy of that column alone."""
+    for name, literals in tests:
+        ways = (lookup(name) or {}).items()
+        uses = Counter(reading for _, way in ways for reading, _ in way[5])
+        for source, way in ways:
+            for reading, _ in way[5] if way[2] == Kind.COPY else ():
+                if isinstance(source, Column) and uses[reading] == 1 and not reading.is_closed:
+                    yield reading, source, literals
+
+
+def apply_tests(tests: tuple[Test, ...], lookup: Lookup) -> None:
+    for reading, column, literals in list(_tested(tests, lookup)):
+        narrow(reading.conditions, column, literals)
+
+
+def guarded(value: Value, tests: tuple[Test, ...], lookup: Lookup) -> Value:
+    tested = list(_tested(tests, lookup))
+
+    def guard(reading: Reading, held: Conditions | None) -> Conditions | None:
+        conditions = dict(held or {})
+        for each, column, literals in tested:
+            if each is reading:
+                narrow(conditions, column, literals)
+        return conditions or None
+
+    return {
+        source: (*way[:5], tuple((reading, guard(reading, held)) for reading, held in way[5]))
+        for source, way in value.items()
+    }
+
+
+def read_again(rows: Rows, copy: Callable[[Reading], Reading | None]) -> Rows:
+    """Each use of a CTE is narrowed by tests of its own, so it needs readings of its own."""
+    copies: dict[Reading, Reading | None] = {}
+
+    def readings(held: Readings) -> Readings:
+        for reading, _ in held:
+            if reading not in copies:
+                copies[reading] = copy(reading)
+        return tuple((new, guard) for reading, guard in held if (new := copies[reading]))
+
+    def way(held: Way) -> Way:
+        return held[0], held[1], held[2], held[3], held[4], readings(held[5])
+
+    def value(held: Value) -> Value:
+        if isinstance(held, Record):
+            return Record(read_again(Rows(held.fields), lambda _: None).entries)
+        return {source: way(each) for source, each in held.items()} if held else held
+
+    entries = [
+        Field(each.name, value(each.value), each.expression)
+        if isinstance(each, Field)
+        else each._replace(more=value(each.more), way=way(each.way))
+        for each in rows.entries
+    ]
+    return Rows(entries, rows.filters, rest=rows.rest)
+
+
+def conditions_of(way: Way) -> Conditions:
+    """What holds whichever reading the source comes from."""
+    each_way = []
+    for reading, guard in way[5]:
+        conditions = dict(reading.conditions) if guard else reading.conditions
+        for column, literals in (guard or {}).items():
+            narrow(conditions, column, literals)
+        each_way.append(conditions)
+    if len(each_way) == 1:
+        return each_way[0]
+    return {
+        column: tuple(dict.fromkeys(one for each in each_way for one in each[column]))
+        for column in (each_way[0] if each_way else ())
+        if all(column in each for each in each_way)
+    }

@@ -1,0 +1,11 @@
+-- The tables themselves come from a migration. Tags go by name, so they outlast any refresh.
+COMMENT ON TABLE lineage.tags IS 'The tags set by hand. Edit the rows, or use dwlineage tag.';
+COMMENT ON COLUMN lineage.tags.name IS 'The full name of a column, table or schema.';
+COMMENT ON COLUMN lineage.tags.tag IS 'Any text, such as pii.';
+COMMENT ON COLUMN lineage.tags.cleared IS
+    'True if the object is known not to carry the tag, which stops there.';
+
+COMMENT ON TABLE lineage.tag_stopping_functions IS
+    'Functions whose result does not carry the tags of their arguments. An edit holds at once.';
+COMMENT ON COLUMN lineage.tag_stopping_functions.name IS
+    'The function as the code names it, without its schema.';

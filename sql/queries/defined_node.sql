@@ -1,0 +1,5 @@
+-- One row per object that some source defines, rather than only uses or once had.
+CREATE OR REPLACE VIEW lineage_store.defined_node AS
+SELECT DISTINCT declaration.node_id
+FROM lineage_store.declaration
+WHERE declaration.precedence >= 2 AND declaration.kind NOT IN ('schema', 'database', 'script');
