@@ -30,6 +30,18 @@ _ENDS = {
     "predecessors": {"near": "target", "far": "source"},
     "successors": {"near": "source", "far": "target"},
 }
+QUESTIONS = {
+    "successors": "successors(%s)",
+    "impact": "impact(%s)",
+    "subgraph": "subgraph(%s, 'downstream')",
+}
+_LARGEST_HUB = """
+    SELECT hub.source
+    FROM (SELECT source FROM lineage.column_edges GROUP BY source ORDER BY count(*) DESC, source
+          LIMIT 200) AS hub
+    ORDER BY (SELECT count(*) FROM lineage.successors(hub.source)) DESC, hub.source
+    LIMIT 1
+"""
 _COLUMN, _TABLE, _ROUTINE = "core.t1.id", "core.t1", "core.t1_load"
 LOOKUPS = {
     "objects": {"name": _COLUMN, "parent": _TABLE},
@@ -70,6 +82,28 @@ def latencies(store: Store) -> dict[str, tuple[float, float]]:
         found[function] = _p95(own), _p95(bare)
     connection.execute("DROP TABLE numbered, pairs")
     return found
+
+
+def _seconds(store: Store, call: str, name: str) -> tuple[float, int]:
+    began = time.perf_counter()
+    rows = store.connection.execute(f"SELECT * FROM lineage.{call}", [name]).fetchall()
+    return time.perf_counter() - began, len(rows)
+
+
+def question_latencies(store: Store) -> dict[str, float]:
+    """The p95 in seconds of `successors` and of each question, on the same random columns."""
+    columns = store.values("SELECT name FROM lineage.objects WHERE kind = 'column' ORDER BY name")
+    times: dict[str, list[float]] = {function: [] for function in QUESTIONS}
+    for column in random.Random(2).sample(columns, _SAMPLES):
+        for function, call in QUESTIONS.items():
+            times[function].append(_seconds(store, call, column)[0])
+    return {function: _p95(seconds) for function, seconds in times.items()}
+
+
+def largest_hub(store: Store) -> dict[str, tuple[float, int]]:
+    """Seconds and rows per question. Of the 200 most read columns, the hub reaches furthest."""
+    (hub,) = store.values(_LARGEST_HUB)
+    return {function: _seconds(store, call, hub) for function, call in QUESTIONS.items()}
 
 
 def _p95(seconds: list[float]) -> float:

@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from commands import Run, Store, empty_store
-from queries import LOOKUPS, latencies, lookups_that_scan
+from queries import LOOKUPS, largest_hub, latencies, lookups_that_scan, question_latencies
 from report import Report
 from shapes import shapes
 
@@ -86,6 +86,12 @@ class Benchmark:
         self.report.add("Lookups on public views that use an index", result, "all", not scanning)
         for function, (own, bare) in latencies(store).items():
             self.report.add_ratio(f"`{function}` by name, p95", own, bare, "bare CTE", 3)
+        questions = question_latencies(store)
+        base = questions.pop("successors")
+        for function, own in questions.items():
+            self.report.add_ratio(f"`{function}` of a column, p95", own, base, "successors", 10)
+        for function, (seconds, rows) in largest_hub(store).items():
+            self.report.add(f"`{function}` of the largest hub", f"{seconds:.2f} s, {rows:,} rows")
 
     def extreme_shapes(self) -> None:
         path = self.folder / "shape.sql"
