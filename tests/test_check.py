@@ -41,6 +41,11 @@ def checked(product, changes, *options, code):
         ({"5.sql": "ALTER TABLE s.t DROP a;"}, [("s.t.a", "2_views.sql")]),
         ({"5.sql": "ALTER TABLE s.t RENAME a TO z;"}, [("s.t.a", "2_views.sql")]),
         ({"1_tables.sql": "CREATE TABLE s.t (a int, b int);"}, [("s.u", "3_routines.sql")]),
+        ({"5.sql": "DROP VIEW d.v;"}, [("d.v", "code.sql")]),
+        ({"5.sql": "INSERT INTO s.t (a) TABLE s.u;\nDROP TABLE s.u;"}, [("s.u", "3_routines.sql")]),
+        ({"5.sql": "DROP TABLE s.u; CREATE TABLE s.u (c int);"}, []),
+        ({"5.sql": "CREATE TABLE s.n (c int); DROP TABLE s.u; ALTER TABLE s.n RENAME TO u;"}, []),
+        ({"0.sql": "DROP TABLE IF EXISTS s.u;"}, []),
         ({"3_routines.sql": None}, [("d.p", "4_run.sql")]),
     ],
 )

@@ -27,6 +27,9 @@ CREATE TABLE condition (
 );
 CREATE INDEX ON condition (unit_id, mapping_no);
 CREATE INDEX ON condition (column_id);
+
+-- A table or view that a script drops and does not make again. It keeps its lineage.
+CREATE TABLE dropped (unit_id integer NOT NULL, node_id bigint NOT NULL, file text NOT NULL);
 """
 
 WALKS = """

@@ -1,5 +1,5 @@
 -- One row per statement that uses one of these objects, whose definitions have gone. A column is
--- not listed if its whole table is. A file that drops a column may read it first.
+-- not listed if its whole table is. A file that drops something may read it first.
 CREATE OR REPLACE FUNCTION lineage_store.still_used(p_gone bigint[])
 RETURNS TABLE (name text, kind text, file text, line integer) LANGUAGE sql STABLE AS $$
     SELECT DISTINCT node.name::text, node.kind, statement.file, statement.line
@@ -12,7 +12,8 @@ RETURNS TABLE (name text, kind text, file text, line integer) LANGUAGE sql STABL
       AND NOT EXISTS (
           SELECT FROM lineage_store.statement AS later
           WHERE later.file = statement.file AND later.unit_id = statement.unit_id
-            AND later.line >= statement.line AND later.sql ~* '^alter\s.*\s(drop|rename)\s'
+            AND later.line >= statement.line
+            AND later.sql ~* '^(drop|alter\s.*\s(drop|rename))\s'
             AND strpos(lower(later.sql), split_part(node.name, '.', -1)) > 0
       )
     ORDER BY 1, 3, 4

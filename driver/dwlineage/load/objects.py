@@ -53,6 +53,9 @@ class Objects:
             self.ids[node] = found
         return found
 
+    def table_id(self, key: Key) -> int:
+        return number("table", ".".join(self.unit.catalog.label(key)))
+
     def _label(self, table: Table) -> tuple[str, ...]:
         if table not in self._labels and table.key:
             self._labels[table] = (

@@ -23,6 +23,7 @@ TABLES = (
     "read",
     "call",
     "access",
+    "dropped",
 )
 NULL = "\\N"
 _LONGEST_EXPRESSION = 4000
@@ -225,6 +226,10 @@ class Rows:
             f"{self.unit_id}\t{objects.actor(actor)}\t{objects.id(table)}\t{mode}"
             f"\t{statement_id(place, NULL)}\n"
             for actor, table, mode, place in self.unit.accesses
+        ]
+        self.rows["dropped"] = [
+            f"{self.unit_id}\t{objects.table_id(key)}\t{_text(place.file)}\n"
+            for key, place in self.unit.dropped.items()
         ]
 
     def _declarations(self) -> None:

@@ -21,6 +21,7 @@ def try_load(loader: Loader, request: Request, source: str) -> Trial:
         connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         connection.execute("SELECT pg_catalog.pg_advisory_xact_lock(%s)", [WRITER_LOCK])
         connection.execute("CREATE TEMP TABLE was_defined AS TABLE lineage_store.defined_node")
+        connection.execute("CREATE TEMP TABLE was_dropped AS TABLE lineage_store.dropped_node")
         connection.execute(
             "CREATE TEMP TABLE old_problem AS SELECT file, sql FROM lineage.statements"
             " WHERE status IN ('partial', 'failed')"
@@ -30,13 +31,15 @@ def try_load(loader: Loader, request: Request, source: str) -> Trial:
             "SELECT change, source, target FROM lineage.edge_changes WHERE load_id = %s"
             " ORDER BY change, target, source"
         )
-        broken = (
-            "SELECT * FROM lineage_store.still_used(ARRAY(TABLE was_defined EXCEPT TABLE"
-            " lineage_store.defined_node))"
-        )
+        broken = """
+            SELECT * FROM lineage_store.still_used(ARRAY(
+                (TABLE was_defined EXCEPT TABLE lineage_store.defined_node)
+                UNION (TABLE lineage_store.dropped_node EXCEPT TABLE was_dropped)
+            ))
+        """
         problems = (
-            "SELECT file, line, status, error FROM lineage.statements WHERE status IN"
-            " ('partial', 'failed')"
+            "SELECT file, line, status, error FROM lineage.statements"
+            " WHERE status IN ('partial', 'failed')"
             " AND (file, sql) NOT IN (TABLE old_problem) ORDER BY file, line"
         )
         return Trial(

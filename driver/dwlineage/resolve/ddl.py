@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from dwlineage.catalog.facts import NEVER_KNOWN, ColumnChange, Unknown
-from dwlineage.catalog.tables import changed
+from dwlineage.catalog.tables import TableFacts, changed
 from dwlineage.model import (
     Alter,
     Alteration,
@@ -70,6 +70,7 @@ class Ddl:
         if create.temporary or actor.is_local_name(name):
             return actor.temporaries.create(name, keep=create.if_missing)
         key = actor.namespace.home_key(actor.mention(name, home_only=True))
+        actor.unit.dropped.pop(key, None)
         table = actor.namespace.current.get(key)
         if create.if_missing:
             table = actor.namespace.at(key) or table
@@ -142,6 +143,10 @@ class Ddl:
                 continue
             if not empty.drops:
                 actor.access(actor.tables(name), "delete")
+            elif actor.key is None and not actor.is_void:
+                facts = actor.unit.catalog.table(actor.mention(name), actor.unit.name)
+                if isinstance(facts, TableFacts):
+                    actor.unit.dropped[facts.key] = actor.statement
 
     # ALTER
 

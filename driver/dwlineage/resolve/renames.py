@@ -22,6 +22,7 @@ def rename(actor: Actor, new_keys: dict[Table, Key]) -> None:
     for table in old_keys:
         table.key, table.settled, table.if_missing = new_keys[table], False, False
         current[table.key] = table
+        actor.unit.dropped.pop(table.key, None)
         if table.definition is None or not _is_own(actor, table.statement):
             table.definition, table.statement = [], actor.statement
 

@@ -41,6 +41,7 @@ class Unit:
         self.calls: dict[tuple[Caller, Key, str, bool, Statement], None] = {}
         self.routines: dict[Key, tuple[str, Statement]] = {}
         self.schemas: dict[tuple[str, str], Statement] = {}
+        self.dropped: dict[Key, Statement] = {}  # by the script, and not made again
         self.idle: set[Statement] = set()  # turned out to move no data, unless they are also busy
         self.busy: set[Statement] = set()
         self.superseded: set[Table] = set()  # another file's definition holds

@@ -1,0 +1,9 @@
+-- One row per table or view that a script drops, and no file later in name order defines.
+CREATE OR REPLACE VIEW lineage_store.dropped_node AS
+SELECT DISTINCT dropped.node_id
+FROM lineage_store.dropped
+WHERE NOT EXISTS (
+    SELECT FROM lineage_store.declaration
+    WHERE declaration.node_id = dropped.node_id AND declaration.precedence >= 2
+      AND declaration.file > dropped.file COLLATE "C"
+);
