@@ -21,6 +21,22 @@ from dwlineage.store.upgrade import WRITER_LOCK
 Progress = Callable[[str, int, int], None]
 
 
+@contextmanager
+def writer_transaction(connection: psycopg.Connection, roll_back: bool = False) -> Iterator[None]:
+    """A transaction that holds the lock for which all writers queue."""
+    is_outermost = connection.info.transaction_status == TransactionStatus.IDLE
+    with connection.transaction(force_rollback=roll_back):
+        if is_outermost:
+            connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        # So that the server gives up soon after a driver is killed, and frees the lock.
+        with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
+            connection.execute("SET LOCAL client_connection_check_interval = 500")
+        # The transaction is idle for as long as the workers parse.
+        connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        connection.execute("SELECT pg_catalog.pg_advisory_xact_lock(%s)", [WRITER_LOCK])
+        yield
+
+
 class Loader:
     def __init__(
         self,
@@ -87,15 +103,7 @@ class Loader:
         self._is_outermost = connection.info.transaction_status == TransactionStatus.IDLE
         connection.add_notice_handler(self._on_notice)
         try:
-            with connection.transaction():
-                if self._is_outermost:
-                    connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-                # So that the server gives up soon after a driver is killed, and frees the lock.
-                with suppress(psycopg.errors.InvalidParameterValue), connection.transaction():
-                    connection.execute("SET LOCAL client_connection_check_interval = 500")
-                # The transaction is idle for as long as the workers parse.
-                connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-                connection.execute("SELECT pg_catalog.pg_advisory_xact_lock(%s)", [WRITER_LOCK])
+            with writer_transaction(connection):
                 yield
         except (LineageError, psycopg.Error) as error:
             self._record_failure(action, began, str(error))

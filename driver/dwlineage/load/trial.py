@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dwlineage.load.loader import Loader
+from dwlineage.load.loader import Loader, writer_transaction
 from dwlineage.load.request import Request
-from dwlineage.store.upgrade import WRITER_LOCK
 
 
 @dataclass(frozen=True)
@@ -17,9 +16,7 @@ class Trial:
 
 def try_load(loader: Loader, request: Request, source: str) -> Trial:
     connection = loader.connection
-    with connection.transaction(force_rollback=True):
-        connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-        connection.execute("SELECT pg_catalog.pg_advisory_xact_lock(%s)", [WRITER_LOCK])
+    with writer_transaction(connection, roll_back=True):
         connection.execute("CREATE TEMP TABLE was_defined AS TABLE lineage_store.defined_node")
         connection.execute("CREATE TEMP TABLE was_dropped AS TABLE lineage_store.dropped_node")
         connection.execute(
