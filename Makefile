@@ -1,9 +1,11 @@
 # make load [DUMP=path] [DIALECT=name] [SCHEMA=name,...] [SOURCE=name]
 
 BIN := .venv/bin
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
+PAGE := driver/dwlineage/viewer/page
 MAKEFLAGS += --no-print-directory
 .SILENT:
-.PHONY: help load refresh psql test lint bench docs postgres store
+.PHONY: help load refresh serve psql test lint bench docs postgres store
 
 ifneq ($(origin DUMP),undefined)
 ifeq ($(value DUMP),)
@@ -17,12 +19,14 @@ override DUMP := $(value DUMP)
 override DIALECT := $(value DIALECT)
 override SCHEMA := $(value SCHEMA)
 override SOURCE := $(value SOURCE)
-export DUMP DIALECT SCHEMA SOURCE
+override PORT := $(value PORT)
+export DUMP DIALECT SCHEMA SOURCE PORT
 MAKEOVERRIDES :=
 
 help:
 	echo 'make load      set up, then load the example, or DUMP=path [DIALECT=] [SCHEMA=] [SOURCE=]'
 	echo 'make refresh   load every source again, or only SOURCE=name'
+	echo 'make serve     start the viewer; [PORT=]'
 	echo 'make psql      open a prompt on the store'
 	echo 'make test      run the tests'
 	echo 'make lint      check style and types'
@@ -38,18 +42,25 @@ load: store
 refresh: store
 	$(BIN)/dwlineage refresh $${SOURCE:+-- "$$SOURCE"}
 
+serve: store
+	$(BIN)/dwlineage serve $${PORT:+--port "$$PORT"}
+
 psql: store
 	url="$$($(BIN)/dwlineage db url)" && psql="$$(.ci/setup psql)" && exec "$$psql" "$$url"
 
 test: .venv/.dev postgres
+	.ci/setup chromium
 	$(BIN)/pytest -q
 
 lint: .venv/.dev
 	$(BIN)/ruff check --quiet .
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/mypy --no-error-summary
+	$(DENO) lint --quiet --no-config $(PAGE)
+	$(DENO) fmt --quiet --no-config --check --line-width 100 $(PAGE)/*.js $(PAGE)/*.css
 
 bench: .venv/.bench postgres
+	.ci/setup chromium
 	$(BIN)/python benchmarks/run.py
 
 docs: postgres

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+import viewer
 from commands import Run, Store, empty_store
 from queries import LOOKUPS, largest_hub, latencies, lookups_that_scan, question_latencies
 from report import Report
@@ -59,6 +61,7 @@ class Benchmark:
             report.add_memory("Peak memory of the driver at scale 1", full, 1)
             self.refreshes(store, code, base)
             self.queries(store)
+            self.focused_views(store, code)
         with empty_store(self.server_url) as store:
             store.run("load", HERE.parent / "examples" / "shop", "--source", "main")
             run = report.runs["Over the example"] = self.checked_load(store, code)
@@ -92,6 +95,44 @@ class Benchmark:
             self.report.add_ratio(f"`{function}` of a column, p95", own, base, "successors", 10)
         for function, (seconds, rows) in largest_hub(store).items():
             self.report.add(f"`{function}` of the largest hub", f"{seconds:.2f} s, {rows:,} rows")
+
+    def focused_views(self, store: Store, code: Path) -> None:
+        def refresh_twice() -> None:
+            for old, new in (("select s0.id,", "select 1,"), ("select 1,", "select s0.id,")):
+                path = code / "4_core_0001.sql"
+                path.write_text(path.read_text().replace(old, new))
+                store.run("refresh")
+
+        with viewer.serving(store) as origin:
+            seconds = viewer.focus_seconds(store, origin)
+            requests, errors = viewer.under_load(store, origin, refresh_twice)
+        self.report.add(
+            "Viewer: a focused graph drawn at scale 1",
+            f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s",
+            "< 1 s",
+            max(seconds) < 1,
+        )
+        self.report.add(
+            f"Viewer: {viewer.CLIENTS} clients during refreshes",
+            f"{errors} errors in {requests:,} requests",
+            "no error",
+            not errors,
+        )
+
+    def overview(self) -> None:
+        viewer.write_large_warehouse(self.folder / "overview")
+        with empty_store(self.server_url) as store:
+            # Nearly every table reaches every later one, and the overview reads no closure.
+            store.connection.execute("UPDATE lineage.settings SET closure_budget = 0")
+            store.run("load", self.folder / "overview")
+            with viewer.serving(store) as origin:
+                first, second = viewer.overview_seconds(origin)
+        self.report.add(
+            f"Viewer: an overview of {viewer.NODES:,} nodes and {viewer.LINKS:,} links",
+            f"{first:.2f} s after a load, then {second:.2f} s",
+            "< 5 s",
+            first < 5,
+        )
 
     def extreme_shapes(self) -> None:
         path = self.folder / "shape.sql"
@@ -137,6 +178,7 @@ def main() -> None:
                 report = Report(store.values("SHOW server_version")[0].split()[0])
             benchmark = Benchmark(Path(folder), url, report)
             scale_1 = benchmark.scale_1()
+            benchmark.overview()
             benchmark.extreme_shapes()
             if not options.skip_sqllineage:
                 benchmark.against_sqllineage()

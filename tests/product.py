@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from dwlineage.load.loader import Loader
@@ -61,6 +62,19 @@ class Product:
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stderr
         return done
+
+    @contextmanager
+    def viewer(self, *options):
+        """The address of a running viewer, which must log no traceback."""
+        command = self.command("serve", "--port", 0, *options)
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, **pipes) as process:
+            try:
+                yield process.stdout.readline().strip()
+            finally:
+                process.terminate()
+            log = process.communicate()[1]
+        assert "Traceback" not in log, log
 
     def rows(self, query, *parameters):
         return self.connection.execute(query, parameters or None).fetchall()

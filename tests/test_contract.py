@@ -43,7 +43,8 @@ def test_objects_are_defined_or_deduced(reused_product):
             ),
         }
     )
-    assert set(reused_product.rows("TABLE lineage.objects")) == {
+    objects = "SELECT name, kind, parent, deduced, data_type, file, line FROM lineage.objects"
+    assert set(reused_product.rows(objects)) == {
         ("dw", "schema", None, False, None, "ddl/a.sql", 1),
         ("dw.t", "table", "dw", False, None, "ddl/a.sql", 2),
         ("dw.t.id", "column", "dw.t", False, "int", "ddl/a.sql", 3),

@@ -1,11 +1,13 @@
 """Loads that are killed, that meet, and that are watched; and what analysts may do."""
 
+import json
 import os
 import signal
 import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
+from urllib.request import urlopen
 
 import psycopg
 import pytest
@@ -275,6 +277,8 @@ CALLS = {
     "path": ["'s.t0.a', 's.t3.a'"],
     "search": ["'t3'"],
     "column_edges_at": ["1"],
+    "find": ["'T3.a'"],
+    "diff": ["", "1, 1"],
 }
 
 
@@ -362,3 +366,12 @@ def test_a_lookup_visits_few_rows(product):
         join = f"reachable JOIN lineage.objects ON name = {column} WHERE parent = '{table}'"
         visited["join", column] = rows_visited_by(product, join)
     assert {lookup: rows for lookup, rows in visited.items() if rows > size / 10} == {}
+
+
+def test_an_analyst_can_run_the_viewer(product, analyst):
+    product.load(code("a"))
+    routes = ("summary", "overview", "problems", "changes", "graph?node=s.t3&code=1", "node?name=s")
+    with analyst.viewer() as origin:
+        for route in (*routes, "edge?source=s.t2.a&target=s.t3.a&kind=data"):
+            with urlopen(f"{origin}api/{route}") as response:
+                assert json.load(response)

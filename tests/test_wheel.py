@@ -31,3 +31,6 @@ def test_load_from_an_installed_wheel(dsn, tmp_path):
         command, "sql", "SELECT source, target FROM lineage.column_edges", "--format", "csv", **away
     )
     assert edges == "source,target\npublic.t.a,public.v.a\n"
+    viewer = ROOT / "driver" / "dwlineage" / "viewer"
+    for path in (*viewer.glob("page/*"), *viewer.glob("queries/*")):
+        assert (tmp_path / "site" / path.relative_to(ROOT / "driver")).is_file()

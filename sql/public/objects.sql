@@ -2,7 +2,8 @@
 CREATE OR REPLACE VIEW lineage.objects AS
 SELECT node.name::text AS name, node.kind::text AS kind, parent.name::text AS parent,
        node.deduced::boolean AS deduced, node.data_type::text AS data_type,
-       node.file::text AS file, node.line::integer AS line
+       node.file::text AS file, node.line::integer AS line,
+       node.id IN (SELECT node_id FROM lineage_store.doubted_node) AS partial
 FROM lineage_store.node
 LEFT JOIN lineage_store.node AS parent ON parent.id = node.parent_id;
 
@@ -19,3 +20,5 @@ COMMENT ON COLUMN lineage.objects.data_type IS 'A column''s type, where DDL give
 COMMENT ON COLUMN lineage.objects.file IS
     'The file that defines it; for a deduced object, one that uses it.';
 COMMENT ON COLUMN lineage.objects.line IS 'The line in that file.';
+COMMENT ON COLUMN lineage.objects.partial IS
+    'True if a statement that writes it, or one inside it, was not fully understood.';

@@ -9,6 +9,7 @@ FROM (
         ('statement', 'id', 'UNIQUE', '(id)'),
         ('statement', 'file', '', '(file)'),
         ('statement', 'routine', '', '(routine)'),
+        ('statement', 'problem', '', '(id) WHERE error IS NOT NULL'),
         ('declaration', 'unit', '', '(unit_id)'),
         ('declaration', 'node', '', '(node_id)'),
         ('mapping', 'target', '', '(target_id)'),

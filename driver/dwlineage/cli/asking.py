@@ -13,37 +13,17 @@ _SOURCES = """
     SELECT source.name, source.request, count(DISTINCT statement.file), count(statement.id),
            count(*) FILTER (WHERE status = 'parsed')::float8
                / nullif(count(*) FILTER (WHERE status <> 'skipped'), 0),
-           (SELECT max(finished_at) FROM lineage.loads WHERE source_name = source.name
-               AND status = 'succeeded')
+           (SELECT max(finished_at) FROM lineage.loads
+            WHERE source_name = source.name AND status = 'succeeded')
     FROM lineage_store.source
     LEFT JOIN lineage_store.unit ON unit.source_id = source.id
     LEFT JOIN lineage_store.statement ON statement.unit_id = unit.id
     GROUP BY source.id ORDER BY source.name
 """
 _PROBLEMS = """
-    SELECT source_name, file, line, routine,
-           CASE WHEN status IN ('partial', 'failed') THEN status ELSE 'clash' END AS status, error,
-               sql
-    FROM lineage.statements
-    WHERE error IS NOT NULL AND (source_name = %(source)s OR %(source)s::text IS NULL)
-    ORDER BY source_name, file, line, id
-"""
-_DIFFERENCES = """
-    SELECT source, target,
-           CASE WHEN old_weight IS NULL THEN 'added' WHEN new_weight IS NULL THEN 'removed'
-               ELSE 'reweighted' END AS change,
-           old_weight, new_weight
-    FROM (
-        SELECT source, target, (array_agg(old_weight ORDER BY load_id))[1] AS earlier,
-               (array_agg(new_weight ORDER BY load_id DESC))[1] AS later
-        FROM lineage.edge_changes
-        WHERE load_id > least(%(old)s, %(new)s) AND load_id <= greatest(%(old)s, %(new)s)
-        GROUP BY source, target
-    ) AS net,
-    LATERAL (SELECT CASE WHEN %(old)s < %(new)s THEN earlier ELSE later END AS old_weight,
-                    CASE WHEN %(old)s < %(new)s THEN later ELSE earlier END AS new_weight) AS ends
-    WHERE old_weight IS DISTINCT FROM new_weight
-    ORDER BY target, source
+    SELECT source_name, file, line, routine, status, error, sql FROM lineage.problems
+    WHERE source_name = %(source)s OR %(source)s::text IS NULL
+    ORDER BY source_name, file, line, statement_id
 """
 
 
@@ -144,21 +124,7 @@ def diff(
     Example: dwlineage diff
     """
     with store(context, dsn) as connection:
-        statuses: dict[int, str] = dict(
-            connection.execute("SELECT id, status FROM lineage.loads").fetchall()
-        )
-        for given in (old, new):
-            if given is not None and given not in statuses:
-                raise LineageError(
-                    f"no load {given}; see `dwlineage sql 'SELECT * FROM lineage.loads'`"
-                )
-        if new is None:
-            new = max(
-                (load for load, status in statuses.items() if status == "succeeded"), default=0
-            )
-        cursor = connection.execute(
-            _DIFFERENCES, {"old": new - 1 if old is None else old, "new": new}
-        )
+        cursor = connection.execute("SELECT * FROM lineage.diff(%s::int, %s::int)", [old, new])
         if output is Format.TABLE and not cursor.rowcount:
             remark("No edge has changed.")
         else:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dwlineage.cli import asking, checking, database, exporting, following, loading, tags
+from dwlineage.cli import asking, checking, database, exporting, following, loading, serving, tags
 from dwlineage.cli.options import Dsn
 from dwlineage.cli.output import remark
 from dwlineage.errors import LineageError
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (
     loading.load,
+    serving.serve,
     following.upstream,
     following.downstream,
     following.impact,

@@ -1,21 +1,19 @@
 """Print rows as a table, CSV or JSON. Data goes to stdout, remarks to stderr."""
 
-import csv
 import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime
-from decimal import Decimal
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from dwlineage.cli.options import Format
+from dwlineage.export.cells import as_text, json_value, write_csv
 
 if TYPE_CHECKING:
     import psycopg
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)")
 
 
 def remark(text: str) -> None:
@@ -32,42 +30,21 @@ def one_line(text: str, width: int | None = None) -> str:
     return line if width is None or len(line) <= width else line[: width - 1] + "…"
 
 
-def _json_value(value: object) -> object:
-    if isinstance(value, Decimal) and value.is_finite():
-        return int(value) if value == value.to_integral() else float(value)
-    return value.isoformat() if isinstance(value, date) else str(value)
-
-
-def _text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, (bool, list, dict)):
-        return json.dumps(value, default=_json_value, ensure_ascii=False)
-    return str(value)
-
-
-def _csv_cell(value: object) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _text(value)
-
-
 def _table_cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}" if abs(value) >= 0.0005 or not value else f"{value:.1e}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
-    return one_line(_text(value))
+    return one_line(as_text(value))
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, default=_json_value, ensure_ascii=False, indent=2))
+    print(json.dumps(value, default=json_value, ensure_ascii=False, indent=2))
 
 
 def print_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], output: Format) -> None:
     if output is Format.CSV:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows([_csv_cell(value) for value in row] for row in rows)
+        write_csv(sys.stdout, header, rows)
     elif output is Format.JSON:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
     else:

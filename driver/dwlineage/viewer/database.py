@@ -1,0 +1,68 @@
+"""Read-only transactions with a time limit, and the named queries that run in them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg.rows import dict_row
+from psycopg_pool import ConnectionPool
+
+Row = dict[str, Any]
+
+_CONNECTIONS = 8
+
+
+@cache
+def _query(name: str) -> bytes:
+    return (Path(__file__).with_name("queries") / f"{name}.sql").read_bytes()
+
+
+@dataclass(frozen=True)
+class Reader:
+    """One snapshot of the store, so that a page never mixes two loads."""
+
+    connection: psycopg.Connection
+
+    def rows(self, query: str, /, **parameters: object) -> list[Row]:
+        cursor = self.connection.cursor(row_factory=dict_row)
+        return cursor.execute(_query(query), parameters).fetchall()
+
+    def row(self, query: str, /, **parameters: object) -> Row:
+        return self.rows(query, **parameters)[0]
+
+    def tuples(self, query: str, /, **parameters: object) -> list[Any]:
+        return self.connection.execute(_query(query), parameters).fetchall()
+
+
+class Database:
+    def __init__(self, url: str, seconds: float) -> None:
+        self.seconds = seconds
+        self.pool = ConnectionPool(
+            url,
+            min_size=1,
+            max_size=_CONNECTIONS,
+            open=False,
+            timeout=max(seconds, 5),
+            check=ConnectionPool.check_connection,
+            kwargs={
+                "autocommit": True,
+                "client_encoding": "UTF8",
+                "fallback_application_name": "dwlineage viewer",
+                # A plan that was prepared for one name can be very slow for a hub.
+                "prepare_threshold": None,
+            },
+        )
+
+    @contextmanager
+    def reader(self) -> Iterator[Reader]:
+        with self.pool.connection() as connection, connection.transaction():
+            connection.execute(
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
+                f" SET LOCAL statement_timeout = {max(1, round(self.seconds * 1000))};"
+                " SET LOCAL jit = off; SET LOCAL random_page_cost = 1.1"
+            )
+            yield Reader(connection)

@@ -1,0 +1,77 @@
+// The start page: what is loaded, how well it was read, and where to begin.
+
+import { nodeLink } from "./address.js";
+import { asker } from "./api.js";
+import { badge, counted, failure, fill, h, number, percent, table, time } from "./dom.js";
+
+function tile(figure, caption, href) {
+  return h(href ? "a" : "div", { class: "tile", href }, h("b", {}, figure), caption);
+}
+
+function tiles(summary) {
+  const count = (...kinds) => kinds.reduce((sum, kind) => sum + (summary.kinds[kind] ?? 0), 0);
+  return h(
+    "div",
+    { class: "tiles" },
+    tile(number(count("table", "view")), "tables and views", "?page=overview"),
+    tile(number(count("column")), "columns"),
+    tile(number(summary.column_edges), "column edges"),
+    tile(number(count("routine", "script", "job")), "routines, scripts and jobs"),
+    count("report") > 0 && tile(number(count("report")), "reports"),
+    tile(
+      percent(summary.parse_rate),
+      `parse rate, ${counted(summary.problems, "problem")}`,
+      "?page=problems",
+    ),
+  );
+}
+
+function section(title, rows, columns) {
+  return rows.length > 0 && h("section", {}, h("h2", {}, title), table(rows, columns));
+}
+
+function lists({ hubs, schemas, sources }) {
+  return [
+    h(
+      "div",
+      { class: "halves" },
+      section("Most depended-on tables", hubs, {
+        "Table": (hub) => nodeLink(hub.name),
+        "Read by#": (hub) => number(hub.readers),
+        "Reaches#": (hub) => number(hub.reached),
+      }),
+      section("Largest schemas", schemas, {
+        "Schema": (schema) => nodeLink(schema.name),
+        "Tables#": (schema) => number(schema.tables),
+      }),
+    ),
+    section("Sources", sources, {
+      "Source": (source) => source.name,
+      "Statements#": (source) => number(source.statements),
+      "Parse rate#": (source) => percent(source.parse_rate),
+      "Last load": (source) => [
+        time(source.finished_at),
+        source.status === "failed" && [" ", badge("failed"), " ", source.error],
+      ],
+    }),
+  ];
+}
+
+export function startPage(root) {
+  root.classList.add("sheet");
+  asker(root, (error) => fill(root, failure(error)))("summary", {}, (summary) => {
+    const advice = summary.sources.length
+      ? [
+        "Search for a column to see where it comes from and what it feeds. Last refresh: ",
+        h("a", { href: "?page=changes" }, time(summary.loaded_at)),
+      ]
+      : "Nothing is loaded yet. Run make load, or dwlineage load PATH.";
+    fill(
+      root,
+      h("h1", {}, "Warehouse lineage"),
+      h("p", {}, advice),
+      tiles(summary),
+      lists(summary),
+    );
+  });
+}

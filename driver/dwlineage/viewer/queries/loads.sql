@@ -1,0 +1,2 @@
+SELECT id, source_name, finished_at, status, action, error FROM lineage.loads
+ORDER BY id DESC LIMIT 200

@@ -1,0 +1,1 @@
+SELECT lld, lid FROM lineage.scores WHERE name = %(name)s

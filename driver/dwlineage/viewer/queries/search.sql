@@ -1,0 +1,1 @@
+SELECT name, kind FROM lineage.search(%(text)s) LIMIT 12

@@ -1,0 +1,23 @@
+-- One row per statement that needs a look.
+CREATE OR REPLACE VIEW lineage.problems AS
+SELECT source.name::text AS source_name, statement.file::text AS file,
+       statement.line::integer AS line, statement.routine::text AS routine,
+       CASE WHEN statement.status IN ('partial', 'failed') THEN statement.status::text
+            ELSE 'clash' END AS status,
+       statement.error::text AS error, statement.sql::text AS sql,
+       statement.id::bigint AS statement_id
+FROM lineage_store.statement
+JOIN lineage_store.unit ON unit.id = statement.unit_id
+JOIN lineage_store.source ON source.id = unit.source_id
+WHERE statement.error IS NOT NULL;
+
+COMMENT ON VIEW lineage.problems IS
+    'One row per statement that was not fully understood, or whose definition clashes.';
+COMMENT ON COLUMN lineage.problems.source_name IS 'The source that it was loaded with.';
+COMMENT ON COLUMN lineage.problems.file IS 'The file, relative to its source''s root.';
+COMMENT ON COLUMN lineage.problems.line IS 'The line on which it starts.';
+COMMENT ON COLUMN lineage.problems.routine IS 'The routine that it is inside, if any.';
+COMMENT ON COLUMN lineage.problems.status IS 'partial, failed or clash.';
+COMMENT ON COLUMN lineage.problems.error IS 'The cause.';
+COMMENT ON COLUMN lineage.problems.sql IS 'Its text, without passwords.';
+COMMENT ON COLUMN lineage.problems.statement_id IS 'The id in lineage.statements.';
