@@ -81,6 +81,7 @@ def under_load(store: Store, origin: str, refresh: Callable[[], object]) -> tupl
                 f"search?{urlencode({'text': name})}",
                 f"graph?{urlencode({'node': name})}",
                 f"node?{urlencode({'name': name})}",
+                f"impact?{urlencode({'name': name})}",
                 chance.choice(("summary", "problems")),
             ):
                 try:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from dwlineage.scan.piece import Piece
 
+_NOT_THE_PARSER = ("cli", "export", "migrations", "store", "viewer")
 _FIELDS_OF = attrgetter(*(field.name for field in fields(Piece)))
 
 
@@ -37,6 +38,6 @@ def parser_version() -> str:
     package = Path(__file__).resolve().parents[1]
     digest = hashlib.sha1(metadata.version("sqlglot").encode())
     for path in sorted(package.rglob("*.py")):
-        if path.relative_to(package).parts[0] not in ("cli", "store", "migrations"):
+        if path.relative_to(package).parts[0] not in _NOT_THE_PARSER:
             digest.update(path.read_bytes())
     return digest.hexdigest()

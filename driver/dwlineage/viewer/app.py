@@ -113,6 +113,12 @@ def node(database: Store, name: str) -> Response:
         return _json(details.node(reader, name))
 
 
+@api.get("/impact")
+def impact(database: Store, name: str) -> Response:
+    with database.reader() as reader:
+        return _json(details.impact(reader, name))
+
+
 @api.get("/edge")
 def edge(database: Store, source: str, target: str, kind: str) -> Response:
     with database.reader() as reader:

@@ -63,6 +63,7 @@ class Database:
             connection.execute(
                 "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
                 f" SET LOCAL statement_timeout = {max(1, round(self.seconds * 1000))};"
-                " SET LOCAL jit = off; SET LOCAL random_page_cost = 1.1"
+                " SET LOCAL jit = off; SET LOCAL random_page_cost = 1.1;"
+                " SET LOCAL work_mem = '64MB'"
             )
             yield Reader(connection)

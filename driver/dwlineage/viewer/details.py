@@ -9,13 +9,16 @@ _MOST_STATEMENTS = 20
 def node(reader: Reader, name: str) -> Row:
     found = reader.row("focus", node=name)
     name = found["name"]
-    impact = reader.rows("impact", name=name, most=_MOST_LISTED)
     return found | {
         "scores": reader.rows("scores", name=name),
         "tags": reader.rows("tags", name=name),
         "children": reader.rows("children", name=name, most=_MOST_LISTED * 5),
-        "impact": impact,
     }
+
+
+def impact(reader: Reader, name: str) -> list[Row]:
+    """Asked for apart from the rest, since that of a large schema takes seconds."""
+    return reader.rows("impact", name=name, most=_MOST_LISTED)
 
 
 def edge(reader: Reader, source: str, target: str, kind: str) -> Row:

@@ -41,6 +41,13 @@ function impact(effects) {
   return [h("h3", {}, `Impact of a change: cost ${cost.toFixed(1)}`), blocks];
 }
 
+function impactOf(name) {
+  const root = h("div", {}, h("h3", {}, "Impact of a change"), quiet("Working it out…"));
+  const ask = asker(root, (error) => fill(root, failure(error)));
+  ask("impact", { name }, (effects) => fill(root, impact(effects)));
+  return root;
+}
+
 function score(name, value, title) {
   return value != null &&
     entry(h("span", { title }, name), [h("meter", { value }), " ", weight(value)]);
@@ -96,7 +103,7 @@ function nodeDetails(node, drawing) {
       "Tags",
       node.tags.map(({ tag, origin }) => entry(badge(tag), ["from ", nodeLink(origin)])),
     ),
-    impact(node.impact),
+    impactOf(name),
     section("Edges in", edges("target", "source")),
     section("Edges out", edges("source", "target")),
     section(

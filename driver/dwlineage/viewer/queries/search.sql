@@ -1,1 +1,1 @@
-SELECT name, kind FROM lineage.search(%(text)s) LIMIT 12
+SELECT name, kind FROM lineage.search(%(text)s, 12)
