@@ -21,3 +21,15 @@ class CheckFailedError(LineageError):
 
 class UnreadableError(Exception):
     """One statement or file cannot be read. It is recorded as failed and the load goes on."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+def reason_of(error: Exception) -> str:
+    if isinstance(error, UnreadableError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "the statement is nested too deeply"
+    return f"dwlineage could not analyse this statement ({type(error).__name__}: {error})"

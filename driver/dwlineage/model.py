@@ -8,7 +8,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from dwlineage.stages import Stage
 
 Name = tuple[str, ...]
 
@@ -395,6 +398,13 @@ class Package:
     body: Block
 
 
+@dataclass(slots=True)
+class Staged:
+    """A part of a step of an ETL package or report."""
+
+    stage: Stage
+
+
 Action = (
     Run
     | Return
@@ -409,6 +419,7 @@ Action = (
     | Declare
     | Routine
     | Package
+    | Staged
 )
 
 Status = Literal["parsed", "partial", "failed", "skipped"]
@@ -423,6 +434,11 @@ class Statement:
     sql: str
     status: Status = "parsed"
     error: str | None = None
+    job: tuple[str, str] | None = None  # the name and kind of what it is a part of
+
+    @property
+    def actor(self) -> str:
+        return self.job[0] if self.job else self.file
 
     def remark(self, text: str) -> None:
         if self.error is None:

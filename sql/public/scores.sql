@@ -26,10 +26,10 @@ CROSS JOIN LATERAL (
         WHERE node.kind = 'schema' AND (source_id = node.id OR target_id = node.id)
     ) AS edge (is_incoming, kind, weight)
 ) AS sums
-WHERE node.kind IN ('column', 'table', 'view', 'schema');
+WHERE node.kind IN ('column', 'table', 'view', 'report', 'schema');
 
 COMMENT ON VIEW lineage.scores IS
-    'One row per column, table, view or schema: incoming weight / (incoming + outgoing weight). '
+    'One row per column, table, view, report or schema: incoming weight / (incoming + outgoing weight). '
     '0 is a pure source, 1 a pure consumer, NULL has no edges.';
 COMMENT ON COLUMN lineage.scores.name IS 'The object.';
 COMMENT ON COLUMN lineage.scores.lld IS 'Local lineage dependency, over data edges.';

@@ -15,7 +15,8 @@ COMMENT ON COLUMN lineage.statements.id IS
 COMMENT ON COLUMN lineage.statements.source_name IS 'The source that it was loaded with.';
 COMMENT ON COLUMN lineage.statements.file IS 'The file, relative to its source''s root.';
 COMMENT ON COLUMN lineage.statements.line IS 'The line on which it starts.';
-COMMENT ON COLUMN lineage.statements.routine IS 'The routine that it is inside, if any.';
+COMMENT ON COLUMN lineage.statements.routine IS
+    'The routine, job or query that it is a part of, if any.';
 COMMENT ON COLUMN lineage.statements.status IS
     'parsed: fully understood. partial: some lineage is missing or guessed. '
     'failed: not read. skipped: known to move no data.';

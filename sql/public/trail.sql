@@ -5,7 +5,8 @@ CREATE OR REPLACE FUNCTION lineage.trail(
     hide text[] DEFAULT '{}', hide_kinds text[] DEFAULT '{}', semantic boolean DEFAULT false
 ) RETURNS TABLE (
     depth integer, source text, target text, kind text, weight double precision,
-    expression text, via text, conditions text, file text, line integer
+    expression text, via text, conditions text, file text, line integer,
+    read_file text, read_line integer
 ) LANGUAGE plpgsql STABLE
 SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan SET random_page_cost = 1.1 SET jit = off
@@ -61,10 +62,11 @@ BEGIN
                JOIN lineage_store.node AS tested ON tested.id = test.column_id
                JOIN lineage_store.node AS holder ON holder.id = tested.table_id
            ),
-           code.file, code.line
+           code.file, code.line, reader.file, reader.line
     FROM (SELECT * FROM edge UNION ALL SELECT * FROM ends) AS step
     LEFT JOIN LATERAL lineage_store.evidence(step.source_id, step.target_id, step.kind) AS code
         ON true
+    LEFT JOIN lineage_store.statement AS reader ON reader.id = (code.way).read_by
     ORDER BY 1, 3, 9, 10, 2, 4;
 END
 $$;
@@ -72,4 +74,5 @@ $$;
 COMMENT ON FUNCTION lineage.trail IS
     'lineage.subgraph in one direction, with the code behind each edge: a row per transformation '
     'between columns, or per statement between tables. Upstream of a column it also has the '
-    'constants and files that fill it.';
+    'constants and files that fill it. read_file and read_line are those of the statement that '
+    'read the source, where that put it into a local.';

@@ -7,7 +7,8 @@ SELECT source.name::text AS source, target.name::text AS target,
        expression.text::text AS expression, statement.file::text AS file,
        expression.line::integer AS line,
        source_table.name::text AS source_table, target_table.name::text AS target_table,
-       mapping.statement_id::bigint AS statement_id, way.via::text AS via
+       mapping.statement_id::bigint AS statement_id, way.via::text AS via,
+       way.read_by::bigint AS read_by
 FROM lineage_store.transformation AS way
 LEFT JOIN lineage_store.node AS source ON source.id = way.source_id
 JOIN lineage_store.node AS target ON target.id = way.target_id
@@ -38,3 +39,5 @@ COMMENT ON COLUMN lineage.transformations.target_table IS 'The table, view or fi
 COMMENT ON COLUMN lineage.transformations.statement_id IS 'The id in lineage.statements.';
 COMMENT ON COLUMN lineage.transformations.via IS
     'Where the source arrives through a local, the last expression that changed it before.';
+COMMENT ON COLUMN lineage.transformations.read_by IS
+    'Where the source arrives through a local, the id of the statement that read it.';

@@ -9,7 +9,8 @@ BEGIN
     USING (
         SELECT DISTINCT ON (said.node_id) said.*,
                CASE WHEN said.kind = 'column' THEN said.parent_id
-                    WHEN said.kind IN ('table', 'view', 'file') THEN said.node_id END AS table_id
+                    WHEN said.kind IN ('table', 'view', 'report', 'file')
+                        THEN said.node_id END AS table_id
         FROM lineage_store.declaration AS said
         WHERE v_is_all OR said.node_id = ANY (ARRAY(
             SELECT id FROM pg_temp.stale WHERE what = 'node'

@@ -2,4 +2,5 @@
 CREATE OR REPLACE VIEW lineage_store.defined_node AS
 SELECT DISTINCT declaration.node_id
 FROM lineage_store.declaration
-WHERE declaration.precedence >= 2 AND declaration.kind NOT IN ('schema', 'database', 'script');
+WHERE declaration.precedence >= 2
+  AND declaration.kind NOT IN ('schema', 'database', 'script', 'job', 'query');

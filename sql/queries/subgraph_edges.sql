@@ -12,7 +12,7 @@ BEGIN
             lineage_store.check_choice('graph', p_graph, 'lineage', 'impact');
     IF p_hide_kinds <> '{}' THEN
         PERFORM lineage_store.check_choice(
-            'kind', hidden, 'table', 'view', 'file', 'column', 'schema', 'database'
+            'kind', hidden, 'table', 'view', 'report', 'file', 'column', 'schema', 'database'
         )
         FROM unnest(p_hide_kinds) AS hidden;
     END IF;

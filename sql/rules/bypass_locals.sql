@@ -20,6 +20,7 @@ BEGIN
 
     WITH ways AS (
         SELECT flow.unit_id, flow.mapping_no, flow.target_id, flow.expression_no, origin.via,
+               origin.read_by,
                CASE WHEN flow.source_id > 0 THEN flow.source_id
                     ELSE origin.source_id END AS source_id,
                lineage_store.weight_product(flow.weight, coalesce(origin.weight, 1)) AS weight,
@@ -35,17 +36,17 @@ BEGIN
         FROM ways
     )
     INSERT INTO lineage_store.transformation
-        (unit_id, mapping_no, source_id, target_id, weight, expression_no, kind, role, via)
+        (unit_id, mapping_no, source_id, target_id, weight, expression_no, kind, role, via, read_by)
     SELECT DISTINCT ON (unit_id, mapping_no, target_id, source_id)
            unit_id, mapping_no, source_id, target_id,
            -- A local that nothing lasting feeds is as good as a constant.
            CASE WHEN sources = 0 THEN 0 ELSE weight END, expression_no,
            CASE WHEN sources = 0 THEN 4 ELSE kind END,
-           CASE WHEN sources = 0 THEN 0 ELSE role END, via
+           CASE WHEN sources = 0 THEN 0 ELSE role END, via, read_by
     FROM counted
     WHERE source_id IS NOT NULL OR sources = 0
     ORDER BY unit_id, mapping_no, target_id, source_id,
-             counted.weight DESC, counted.role, counted.kind, expression_no, via;
+             counted.weight DESC, counted.role, counted.kind, expression_no, via, read_by;
 
     INSERT INTO lineage_store.mapping_filter (unit_id, mapping_no, source_id, target_id, weight)
     SELECT filter.unit_id, filter.mapping_no, coalesce(origin.source_id, filter.source_id),

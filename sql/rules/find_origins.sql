@@ -48,17 +48,18 @@ BEGIN
     SELECT DISTINCT ON (source_id, target_id) *
     FROM pg_temp.upstream_step
     WHERE inward IS NOT TRUE
-    ORDER BY source_id, target_id, weight DESC, role, kind, expression;
+    ORDER BY source_id, target_id, weight DESC, role, kind, expression, statement_id;
     CREATE UNIQUE INDEX ON pg_temp.step (source_id, target_id);
 
     CREATE TEMP TABLE origin AS
     SELECT step.target_id AS local_id, step.source_id, NULL::bigint AS routine_id,
-           step.weight, step.kind, step.role, step.expression AS via, 0 AS round
+           step.weight, step.kind, step.role, step.expression AS via, 0 AS round,
+           step.statement_id AS read_by
     FROM pg_temp.step
     WHERE step.source_id > 0
     UNION
     SELECT argument.parameter_id, argument.parameter_id, argument.routine_id,
-           1, 0::smallint, 0::smallint, NULL, 0
+           1, 0::smallint, 0::smallint, NULL, 0, NULL
     FROM pg_temp.argument;
     CREATE UNIQUE INDEX ON pg_temp.origin (local_id, source_id);
     CREATE INDEX ON pg_temp.origin (round);

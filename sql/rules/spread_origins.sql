@@ -35,22 +35,23 @@ BEGIN
         WHERE origin.local_id IN (SELECT through_calls.source_id FROM through_calls);
 
         INSERT INTO pg_temp.origin AS held
-            (local_id, source_id, routine_id, weight, kind, role, via, round)
+            (local_id, source_id, routine_id, weight, kind, role, via, read_by, round)
         SELECT DISTINCT ON (local_id, source_id) way.*, v_round + 1
         FROM (
             SELECT step.target_id AS local_id, origin.source_id, origin.routine_id,
                    lineage_store.weight_product(origin.weight, step.weight) AS weight,
                    greatest(origin.kind, step.kind) AS kind,
                    CASE WHEN step.role > 0 THEN step.role ELSE origin.role END AS role,
-                   coalesce(step.expression, origin.via) AS via
+                   coalesce(step.expression, origin.via) AS via, origin.read_by
             FROM pg_temp.origin
             JOIN pg_temp.step ON step.source_id = origin.local_id
             WHERE origin.round = v_round AND (origin.routine_id = step.routine_id) IS NOT TRUE
         ) AS way
-        ORDER BY local_id, source_id, weight DESC, role, kind, via
+        ORDER BY local_id, source_id, weight DESC, role, kind, via, read_by
         ON CONFLICT (local_id, source_id) DO UPDATE
-            SET (weight, kind, role, via, round)
-              = (excluded.weight, excluded.kind, excluded.role, excluded.via, excluded.round)
+            SET (weight, kind, role, via, read_by, round)
+              = (excluded.weight, excluded.kind, excluded.role, excluded.via, excluded.read_by,
+                 excluded.round)
             WHERE excluded.weight > held.weight;
         EXIT WHEN NOT FOUND;
         v_round := v_round + 1;

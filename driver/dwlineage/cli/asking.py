@@ -105,6 +105,18 @@ def sources(context: typer.Context, output: FormatOption = Format.TABLE, dsn: Ds
     )
 
 
+def connections(
+    context: typer.Context, output: FormatOption = Format.TABLE, dsn: Dsn = None
+) -> None:
+    """List where the connections of packages and reports lead, the unmapped ones first.
+
+    Example: dwlineage connections
+    """
+    with store(context, dsn) as connection:
+        query = "SELECT * FROM lineage.connections ORDER BY mapped_by IS NOT NULL, 1, 2, file"
+        print_result(connection.execute(query), output)
+
+
 def diff(
     context: typer.Context,
     old: Annotated[

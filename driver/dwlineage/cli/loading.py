@@ -80,18 +80,43 @@ def absolute(paths: list[str]) -> tuple[str, ...]:
     return tuple(sorted({path if is_database(path) else os.path.abspath(path) for path in paths}))  # noqa: PTH100
 
 
+def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
+    pairs = [each.partition("=") for each in given or ()]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise UsageError(usage)
+    return {name: value for name, _, value in pairs}
+
+
+def _connections(given: list[str] | None) -> dict[str, str]:
+    usage = "--connection takes NAME=[DIALECT:][DATABASE.]SCHEMA"
+    found = {}
+    for name, value in _pairs(given, usage).items():
+        # A connection string, given by mistake, could hold a password.
+        if not value or value.count(":") > 1 or {*value} & {*"=;/@"}:
+            raise UsageError(usage)
+        dialect, colon, place = value.rpartition(":")
+        found[name.lower()] = (dialect_named(dialect).name if colon else "") + colon + place
+    return found
+
+
 def _described(summary: "Summary") -> Iterator[str]:
     files = counted(summary.files, "file")
     if summary.files_read < summary.files:
         files += f", {summary.files_read:,} read again"
     if summary.files_passed_over:
-        files += f"; {summary.files_passed_over:,} more hold no SQL or script"
+        files += f"; {summary.files_passed_over:,} more hold no code"
     yield f"Loaded source {summary.source} in {summary.seconds:.1f} s: {files}."
     if summary.dialects:
         chosen = ", ".join(
             f"{name} ({counted(files, 'file')})" for name, files in summary.dialects.items()
         )
         yield f"  Dialect:     {chosen}; --dialect overrides this"
+    if summary.tools:
+        found = (f"{name} ({counted(files, 'file')})" for name, files in summary.tools.items())
+        yield f"  Packages:    {', '.join(found)}"
+    if unmapped := summary.unmapped_connections:
+        names = ", ".join(unmapped[:8]) + (f" and {len(unmapped) - 8} more" if unmapped[8:] else "")
+        yield f"  Unmapped:    {names}; say where each leads with --connection NAME=database.schema"
     # Rounded down, so that a load with a problem never shows 100%.
     rate = int(summary.parse_rate * 1000 + 1e-9) / 10
     yield (
@@ -161,6 +186,14 @@ def load(
             "--var", metavar="NAME=VALUE", help="A value for a script's variable. Repeatable."
         ),
     ] = None,
+    connections: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--connection",
+            metavar="NAME=[DIALECT:][DB.]SCHEMA",
+            help="Where a connection of a package or report leads. Repeatable.",
+        ),
+    ] = None,
     fail_under: FailUnder = None,
     quiet: Quiet = False,
     output: FormatOption = Format.TABLE,
@@ -176,15 +209,13 @@ def load(
 
     if source == "":
         raise UsageError("the source's name is empty")
-    pairs = [each.partition("=") for each in variables or ()]
-    if not all(name and equals for name, equals, _ in pairs):
-        raise UsageError("--var takes NAME=VALUE")
     request = Request(
         absolute(paths),
         dialect_named(dialect).name if dialect else None,
         schema,
         database,
-        {name: value for name, _, value in pairs},
+        _pairs(variables, "--var takes NAME=VALUE"),
+        _connections(connections),
     )
     with loader_for(context, dsn, fail_under, quiet) as loader:
         summary = loader.load(request, source)

@@ -32,6 +32,7 @@ for command in (
     checking.check,
     exporting.export,
     asking.sources,
+    asking.connections,
     loading.remove,
 ):
     app.command()(command)

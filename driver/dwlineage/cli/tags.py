@@ -22,7 +22,7 @@ def _set(context: typer.Context, dsn: str | None, name: str, tag: str, cleared: 
         [(full_name, kind)] = connection.execute(
             "SELECT name, kind FROM lineage_store.find_node(%s)", [name]
         )
-        if kind not in ("column", "table", "view", "schema"):
+        if kind not in ("column", "table", "view", "report", "schema"):
             raise LineageError(f"{full_name} is a {kind}; tag a column, table or schema")
         connection.execute(
             "INSERT INTO lineage.tags (name, tag, cleared) VALUES (%s, %s, %s)"

@@ -22,10 +22,14 @@ class Step(NamedTuple):
     conditions: str | None
     file: str | None
     line: int | None
+    read_file: str | None
+    read_line: int | None
 
 
 def _place(step: Step) -> str:
-    return f"  ({step.file}:{step.line})" if step.file else ""
+    is_apart = step.read_file not in (None, step.file)
+    read = f", read at {step.read_file}:{step.read_line}" if is_apart else ""
+    return f"  ({step.file}:{step.line}{read})" if step.file else ""
 
 
 def _explanation(step: Step) -> str:

@@ -21,7 +21,7 @@ class Parsed(NamedTuple):
     """Pickled, a unit's model takes a tenth of the memory. It never leaves this load."""
 
     chunks: list[bytes]
-    files: frozenset[str]
+    files: frozenset[str]  # and jobs
     database: str
     path: tuple[str, ...]
 
@@ -52,7 +52,7 @@ def _keys(option: str | None, code: Code) -> tuple[str, ...]:
 
 
 def parsed_from(code: Code, chunks: list[bytes]) -> Parsed:
-    files = frozenset(piece.file for piece in code.pieces)
+    files = frozenset(name for piece in code.pieces for name in (piece.file, piece.job) if name)
     return Parsed(chunks, files, "".join(_keys(code.database, code)), _keys(code.schema, code))
 
 

@@ -6,11 +6,13 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from dwlineage.errors import LineageError
 from dwlineage.load.request import Request, is_database
-from dwlineage.scan.detect import surely_not_code
+from dwlineage.scan.detect import may_be_code
+from dwlineage.scan.neighbours import Neighbours
 
 _TOOL_FOLDERS = ("__pycache__", "node_modules", "__MACOSX", "site-packages")
 
@@ -24,6 +26,7 @@ class Listing:
     passed_over: int
     dialect: str | None
     schema: str | None
+    neighbours: Neighbours  # also the files that are no code, and those beside the named ones
 
 
 def _digest(path: Path) -> str:
@@ -57,6 +60,10 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))  # noqa: PTH110, PTH113
 
 
+def _files_beside(folder: Path) -> list[Path]:
+    return [folder / name for _, _, names in islice(os.walk(folder), 1) for name in names]
+
+
 def _listed(paths: list[Path], dialect: str | None, schema: str | None) -> Listing:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (never raises)
@@ -67,7 +74,8 @@ def _listed(paths: list[Path], dialect: str | None, schema: str | None) -> Listi
     root = Path(os.path.commonpath(folders))
     named = {path for path in paths if path.is_file()}
     found = {file for path in paths if path.is_dir() for file in _files_in(path)} - named
-    read = named | {file for file in found if not surely_not_code(file.name)}
+    read = named | {file for file in found if may_be_code(file)}
+    beside = {each for folder in {path.parent for path in named} for each in _files_beside(folder)}
     return Listing(
         root,
         tuple({folder.resolve() for folder in folders}),
@@ -76,6 +84,7 @@ def _listed(paths: list[Path], dialect: str | None, schema: str | None) -> Listi
         len(found - read),
         dialect,
         schema,
+        Neighbours([file.relative_to(root).as_posix() for file in named | found | beside]),
     )
 
 

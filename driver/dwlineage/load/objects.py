@@ -12,6 +12,8 @@ from dwlineage.resolve.unit import Unit
 
 # Of several declarations of one object, the highest holds.
 DEDUCED, MENTIONED, SUPERSEDED, DEFINED = range(4)
+# Those that others may name without knowing their kind share the ids of another.
+_ID_KINDS = {"package": "routine", "job": "script", "query": "script"}
 
 
 class Declared(NamedTuple):
@@ -69,7 +71,7 @@ class Objects:
     def _declare(
         self, name: str, kind: str, parent: int | None, precedence: int, place: Statement | None
     ) -> int:
-        node_id = number("routine" if kind == "package" else kind, name)
+        node_id = number(_ID_KINDS.get(kind, kind), name)
         held = self._others.get(node_id)
         if held is None or precedence > held.precedence:
             line, file = (place.line, place.file) if place else (None, None)
@@ -94,14 +96,18 @@ class Objects:
 
     def actor(self, actor: Key | str) -> int:
         if isinstance(actor, str):
+            if (first := self.unit.jobs.get(actor)) and first.job:
+                return self._declare(actor, first.job[1], None, DEFINED, first)
             return self._declare(actor, "script", None, DEFINED, Statement(actor, 1, ""))
         return number("routine", self.routine_name(actor))
 
     def callee(self, key: Key, kind: str, deduced: bool, place: Statement) -> int:
+        if kind == "script" and deduced:
+            return self._declare(key[2], kind, None, DEDUCED, place)
+        if kind == "script" and key[2] not in self.unit.files:  # Its own unit knows its kind.
+            return self._declare(key[2], kind, None, MENTIONED, Statement(key[2], 1, ""))
         if kind == "script":
-            return (
-                self._declare(key[2], kind, None, DEDUCED, place) if deduced else self.actor(key[2])
-            )
+            return self.actor(key[2])
         return self._routine(key, kind, DEDUCED, place) if deduced else self.actor(key)
 
     def _routine(self, key: Key, kind: str, precedence: int, place: Statement) -> int:
@@ -115,6 +121,8 @@ class Objects:
         unit = self.unit
         for key, (kind, place) in unit.routines.items():
             self._routine(key, kind, DEFINED, place)
+        for job in unit.jobs:
+            self.actor(job)
         for (database, schema), place in unit.schemas.items():
             self._schema(unit.catalog.label((database, schema, "-"))[:-1], DEFINED, place)
         for table in unit.namespace.all:
@@ -136,6 +144,9 @@ class Objects:
         line, file = (place.line, place.file) if place else (None, None)
         if table.kind == "file":
             yield Declared(self.id(table), None, MENTIONED, line, label[0], "file", None, file)
+            for each in filter(self.ids.__contains__, table.columns.values()):
+                name, holder = self._name(each), self.id(table)
+                yield Declared(self.id(each), holder, MENTIONED, line, name, "column", None, file)
             return
         precedence = self._precedence(table, table.key)
         if precedence != MENTIONED or not table.settled:

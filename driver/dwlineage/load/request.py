@@ -25,6 +25,7 @@ class Request:
     schema: str | None = None
     database: str | None = None
     variables: dict[str, str] = field(default_factory=dict)
+    connections: dict[str, str] = field(default_factory=dict)  # [dialect:][database.]schema
 
     def storable(self) -> "Request":
         """Without passwords, which a refresh takes from libpq's usual places."""

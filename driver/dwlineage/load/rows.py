@@ -24,6 +24,7 @@ TABLES = (
     "call",
     "access",
     "dropped",
+    "connection",
 )
 NULL = "\\N"
 _LONGEST_EXPRESSION = 4000
@@ -69,6 +70,7 @@ class Rows:
         self._links()
         self._reads()
         self._control_flow()
+        self._connections()
         self._declarations()
         self.rows["expression"] = [
             f"{self.unit_id}\t{no}\t{line}\t{_text(text[:_LONGEST_EXPRESSION])}\n"
@@ -83,7 +85,8 @@ class Rows:
             on_line[place] += 1
             statement_id = number(*self.unit.name, f"{place} {on_line[place]}")
             self._statement_ids[statement] = statement_id
-            name = routine and self.objects.routine_name(routine)
+            job = statement.actor if statement.actor != statement.file else None
+            name = self.objects.routine_name(routine) if routine else job
             self.rows["statement"].append(
                 f"{self.unit_id}\t{statement_id}\t{_text(statement.file)}\t{statement.line}\t{_text(name)}"
                 f"\t{statement.status}\t{_text(statement.error)}\t{_text(statement.sql)}\n"
@@ -230,6 +233,14 @@ class Rows:
         self.rows["dropped"] = [
             f"{self.unit_id}\t{objects.table_id(key)}\t{_text(place.file)}\n"
             for key, place in self.unit.dropped.items()
+        ]
+
+    def _connections(self) -> None:
+        self.rows["connection"] = [
+            "\t".join(
+                [str(self.unit_id), *map(_text, (*connection, place.file)), f"{place.line}\n"]
+            )
+            for connection, place in self.unit.connections.items()
         ]
 
     def _declarations(self) -> None:

@@ -82,6 +82,8 @@ def _scanned(listing: Listing, request: Request, files: dict[str, FileFacts], fi
         facts.dialect,
         bool(listing.dialect),
         request.storable().variables,
+        request.connections,
+        listing.neighbours,
     )
     pieces = [
         replace(piece, file=printable(piece.file))
@@ -122,7 +124,7 @@ def _roots(units: dict[str, Scanned]) -> dict[str, Scanned]:
             pieces = [
                 each
                 for each in code.pieces
-                if each not in pieces_taken or _SETS_CONTEXT.search(each.text)
+                if each not in pieces_taken or each.stages or _SETS_CONTEXT.search(each.text)
             ]
             pieces_taken.update(pieces)
             unit = Scanned(*replace(code, pieces=pieces).packed(), True, unit.included)

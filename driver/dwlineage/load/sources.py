@@ -13,6 +13,7 @@ from dwlineage.load.request import Request
 from dwlineage.load.scanning import FileFacts, Scanned, scan_source
 from dwlineage.load.summary import Summary
 from dwlineage.load.workers import Workers
+from dwlineage.scan.detect import TOOLS
 
 _FIND_OR_ADD = """
     WITH found AS (
@@ -76,6 +77,7 @@ def changes_of(
     read = [facts for facts in scan.files.values() if facts.format]
     summary.files = len(read)
     summary.files_passed_over = listing.passed_over + len(scan.files) - len(read)
+    summary.tools = dict(Counter(str(each.format) for each in read if each.format in TOOLS))
     if not listing.dialect:
         dialects = Counter(facts.dialect for facts in read if facts.format == "sql")
         summary.dialects = dict(dialects.most_common())

@@ -32,6 +32,8 @@ class Summary:
     files_read: int = 0  # parsed or resolved again, in this source or another
     files_passed_over: int = 0
     dialects: dict[str, int] = field(default_factory=dict)  # files by detected dialect
+    tools: dict[str, int] = field(default_factory=dict)  # files by the tool that they are from
+    unmapped_connections: list[str] = field(default_factory=list)
     parsed: int = 0
     partial: int = 0
     failed: int = 0
@@ -56,6 +58,14 @@ class Summary:
         ):
             setattr(self, status, count)
             self.clashes += remarks if status in ("parsed", "skipped") else 0
+        self.unmapped_connections = [
+            name
+            for (name,) in connection.execute(
+                "SELECT DISTINCT name FROM lineage.connections"
+                " WHERE source_name = %s AND mapped_by IS NULL ORDER BY name",
+                [self.source],
+            )
+        ]
         attempted = self.parsed + self.partial + self.failed
         self.parse_rate = self.parsed / attempted if attempted else 1.0
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 
 from dwlineage.dialects import DIALECTS
-from dwlineage.model import Block, Branch, Loop, Node, Start, Statement, Step
+from dwlineage.errors import reason_of
+from dwlineage.model import Block, Branch, Loop, Node, Staged, Start, Statement, Step
 from dwlineage.parse.blocks import Blocks
 from dwlineage.parse.span import Text
-from dwlineage.parse.steps import failed, reason_of
+from dwlineage.parse.steps import failed
 from dwlineage.parse.tsql import Batch
 from dwlineage.scan.piece import Piece
+from dwlineage.stages import from_json
 
 _DIRECTIVE = re.compile(
     r"\$(?:if|elsif)\b[^;]*?\$then\b|\$error\b[^;]*?\$end\b|(?<![\w$])\$(?:else|end)\b"
@@ -39,14 +41,27 @@ def steps_in(nodes: list[Node]) -> Iterator[Step]:
             yield from (step for part in parts for step in steps_in(part))
 
 
-def parse_piece(piece: Piece) -> list[Node]:
+def _nodes(piece: Piece) -> list[Node]:
     dialect = DIALECTS[piece.dialect or "postgres"]
+    statement = Statement(piece.file, piece.line, piece.text, "skipped")
+    if piece.error:
+        statement.fail(piece.error)
     if piece.error or piece.runs:
-        status = "failed" if piece.error else "skipped"
-        statement = Statement(piece.file, piece.line, piece.text, status, piece.error)  # type: ignore[arg-type]
         return [Step(statement, Start(piece.runs) if piece.runs else None, dialect.name)]
-    nodes = parse_text(Text(piece.text, dialect, piece.file, piece.line))
-    if piece.doubt:
-        for step in steps_in(nodes):
+    if piece.stages is None:
+        last_line = piece.line if piece.on_one_line else None
+        return parse_text(Text(piece.text, dialect, piece.file, piece.line, last_line))
+    stages = from_json(piece.stages)
+    moves_data = any(stage.target or stage.inputs for stage in stages)
+    statement.status = "parsed" if moves_data else "skipped"
+    steps: list[Node] = [Step(statement, Staged(each), dialect.name, moves_data) for each in stages]
+    return steps or [Step(statement, None, dialect.name)]
+
+
+def parse_piece(piece: Piece) -> list[Node]:
+    nodes = _nodes(piece)
+    for step in steps_in(nodes) if piece.doubt or piece.job else ():
+        step.statement.job = (piece.job, piece.job_kind) if piece.job else None
+        if piece.doubt:
             step.statement.doubt(piece.doubt)
     return nodes

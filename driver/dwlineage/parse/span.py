@@ -49,7 +49,7 @@ def quoted_key(text: str, dialect: Dialect) -> str:
 
 
 class Text:
-    __slots__ = ("_breaks", "dialect", "file", "last_line", "line", "mask", "raw")
+    __slots__ = ("_breaks", "dialect", "file", "is_dynamic", "last_line", "line", "mask", "raw")
 
     def __init__(
         self,
@@ -59,18 +59,19 @@ class Text:
         line: int,
         last_line: int | None = None,
         masked: str | None = None,
+        is_dynamic: bool = False,
     ) -> None:
         self.raw = raw
         self.mask = mask(raw, dialect) if masked is None else masked
         self.dialect = dialect
         self.file = file
         self.line = line
-        self.last_line = last_line  # of the statement that runs it, if it is dynamic SQL
+        self.last_line = last_line  # if the text has more lines than it takes up in the file
+        self.is_dynamic = is_dynamic
         self._breaks: list[int] | None = None
 
-    @property
-    def is_dynamic(self) -> bool:
-        return self.last_line is not None
+    def part(self, raw: str, line: int, masked: str | None = None) -> Text:
+        return Text(raw, self.dialect, self.file, line, self.last_line, masked, self.is_dynamic)
 
     def line_at(self, position: int) -> int:
         if self._breaks is None:
@@ -137,7 +138,7 @@ class Span:
         """The same code as a text of its own, whose clauses are cheap to blank."""
         span, text = self.trimmed(), self.text
         raw = text.raw[span.start : span.end]
-        return Text(raw, text.dialect, text.file, span.line, text.last_line, span.code).whole()
+        return text.part(raw, span.line, span.code).whole()
 
     def peek(self) -> str:
         token = _TOKEN.match(self.text.mask, self.start, self.end)
@@ -193,12 +194,7 @@ class Span:
     def quoted_code(self) -> Span | None:
         """The next string, as code."""
         line, inside = self.line, self.string()
-        text = self.text
-        return (
-            None
-            if inside is None
-            else Text(inside, text.dialect, text.file, line, text.last_line).whole()
-        )
+        return None if inside is None else self.text.part(inside, line).whole()
 
     def group(self) -> Span | None:
         """What the next parentheses hold, if parentheses come next."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from dwlineage.errors import UnreadableError
+from dwlineage.errors import UnreadableError, reason_of
 from dwlineage.model import Action, Declare, Empty, Node, Run, Statement, Step, Use
 from dwlineage.parse import fragments
 from dwlineage.parse.span import Span
@@ -15,14 +15,6 @@ _NO_DATA = (Empty, Use, Declare)
 
 def statement_at(span: Span) -> Statement:
     return Statement(span.text.file, span.line, span.written)
-
-
-def reason_of(error: Exception) -> str:
-    if isinstance(error, UnreadableError):
-        return str(error)
-    if isinstance(error, RecursionError):
-        return "the statement is nested too deeply"
-    return f"dwlineage could not analyse this statement ({type(error).__name__}: {error})"
 
 
 def steps(span: Span, read: Reader, listed: bool = True, whole: Span | None = None) -> list[Node]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dwlineage import model
 from dwlineage.catalog.facts import Alias, Key, Mention, Trigger
 from dwlineage.catalog.names import without_placeholders
 from dwlineage.dialects import DIALECTS, Dialect
+from dwlineage.errors import reason_of
 from dwlineage.model import Name, Statement, Step
-from dwlineage.parse.steps import reason_of
 from dwlineage.resolve.calls import Calls
 from dwlineage.resolve.ddl import Ddl
 from dwlineage.resolve.dynamic import DynamicSql
@@ -20,6 +21,7 @@ from dwlineage.resolve.flow import Assignment, Flow
 from dwlineage.resolve.mappings import Column, Mapping, Table
 from dwlineage.resolve.queries import Queries
 from dwlineage.resolve.relations import Relation, Rows, Stored
+from dwlineage.resolve.stages import Stages
 from dwlineage.resolve.temporaries import Temporaries
 from dwlineage.resolve.variables import Variables
 from dwlineage.resolve.writes import Writer
@@ -56,12 +58,16 @@ class Actor:
         self.flow = Flow(self._assignments_of, self._visit, self.variables.enter)
         self.queries, self.writer, self.calls = Queries(self), Writer(self), Calls(self)
         self.ddl, self.dynamic, self.temporaries = Ddl(self), DynamicSql(self), Temporaries(self)
-        self.in_dynamic_sql = False
+        self.in_dynamic_sql = self.is_embedded = False
         if outer:
             self.step, self.statement, self.dialect = outer.step, outer.statement, outer.dialect
             self.in_dynamic_sql = outer.in_dynamic_sql
             self.variables.shared |= outer.variables.shared
             self.variables.declared |= outer.variables.declared
+
+    @cached_property
+    def stages(self) -> Stages:
+        return Stages(self)
 
     # Steps
 
@@ -76,7 +82,8 @@ class Actor:
         self.step = step
         was_dynamic = self.in_dynamic_sql
         self.in_dynamic_sql |= self.dynamic.depth > 0
-        if not self.in_dynamic_sql:  # Dynamic SQL counts as the statement that runs it.
+        # Dynamic SQL, and that in a package's step, counts as the statement that runs it.
+        if not (self.in_dynamic_sql or self.is_embedded):
             self.statement = step.statement
             self.unit.list_statement(step, self.key)
             self.calls.results.clear()
@@ -84,7 +91,8 @@ class Actor:
             self._act(step)
         except Exception as error:  # It costs this statement only.
             self.statement.fail(reason_of(error))
-        self.note_reads()
+        if not self.is_embedded:
+            self.note_reads()
         self.in_dynamic_sql = was_dynamic
 
     def _act(self, step: Step) -> None:
@@ -116,6 +124,8 @@ class Actor:
                 self._start(path)
             case model.Routine() | model.Package() as routine:
                 self.unit.define(routine, self)
+            case model.Staged(stage):
+                self.stages.run(stage)
 
     def _run(self, step: Step, run: model.Run) -> None:
         if self.unit.is_survey and isinstance(run.query, model.Change):
@@ -125,7 +135,8 @@ class Actor:
             gives_status = self.dialect.family == "tsql" and isinstance(run.query, model.Call)
             self.variables.assign_all(step, run, Rows([]) if gives_status else rows)
         elif rows.entries and self.dynamic.results is not None:
-            self.dynamic.results.append(rows)
+            if not run.discards or isinstance(run.query, model.Call):
+                self.dynamic.results.append(rows)
         elif rows.entries and not run.discards:
             self.show(rows)
 
@@ -262,7 +273,7 @@ class Actor:
     def access(self, tables: list[Table], mode: str) -> None:
         if not self.is_void:
             self.unit.accesses.update(
-                ((self.key or self.statement.file, table, mode, self.statement), None)
+                ((self.key or self.statement.actor, table, mode, self.statement), None)
                 for table in tables
                 if table.key
             )
@@ -270,7 +281,7 @@ class Actor:
     def note_call(self, callee: Key, kind: str, deduced: bool = False) -> None:
         if not self.is_void:
             self.unit.calls[
-                self.key or self.statement.file, callee, kind, deduced, self.statement
+                self.key or self.statement.actor, callee, kind, deduced, self.statement
             ] = None
 
     def note_reads(self) -> None:

@@ -115,7 +115,8 @@ class DynamicSql:
     def _nodes(self, text: str) -> list[Node]:
         statement = self.actor.statement
         last_line = statement.line + statement.sql.count("\n")
-        return parse_text(Text(text, self.actor.dialect, statement.file, statement.line, last_line))
+        place = statement.file, statement.line, last_line
+        return parse_text(Text(text, self.actor.dialect, *place, is_dynamic=True))
 
     def _with_numbered_binds(self, text: str) -> str:
         """`?`, and in Oracle `:any`, take the arguments in order. They become $1, $2, …"""

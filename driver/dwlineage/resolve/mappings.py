@@ -62,6 +62,11 @@ class Table:
         return len(self.named) < len(self.layout)
 
     @property
+    def is_whole(self) -> bool:
+        """A file whose fields are not named stands in for them."""
+        return self.kind == "file" and not self.layout
+
+    @property
     def title(self) -> str:
         return ".".join(filter(None, self.key)) if self.key else self.identity.rpartition("\0")[2]
 

@@ -1,7 +1,7 @@
 """The lasting tables as one file sees them, statement by statement."""
 
 from dwlineage.catalog.catalog import Catalog
-from dwlineage.catalog.facts import Key, Mention, UnitName
+from dwlineage.catalog.facts import NEVER_KNOWN, Key, Mention, UnitName
 from dwlineage.catalog.names import candidates, deduced_key, exact_mention
 from dwlineage.catalog.tables import TableFacts
 from dwlineage.model import Name, Statement
@@ -68,8 +68,16 @@ class Namespace:
             ).statement = statement
         return self.current[key]
 
-    def file(self, path: str, statement: Statement) -> Table:
-        key = ("file", "", path)
+    def file(self, path: str, statement: Statement, has_fields: bool = False) -> Table:
+        """To SQL a file is one whole. A package names its fields, which are then its columns."""
+        key = ("file", "fields" if has_fields else "", path)
         if key not in self.current:
-            self.add(Table(key, (), "file"), key).statement = statement
+            layout = (NEVER_KNOWN,) if has_fields else ()
+            self.add(Table(key, layout, "file"), key).statement = statement
+        return self.current[key]
+
+    def report(self, key: Key, statement: Statement) -> Table:
+        if key not in self.current:
+            table = self.add(Table(key, (), "report"), key)
+            table.definition, table.statement = [], statement
         return self.current[key]

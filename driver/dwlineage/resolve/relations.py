@@ -133,7 +133,7 @@ class Stored:
         value: Value = {}
         is_current = True
         for table in self.tables:
-            if table.kind == "file":
+            if table.is_whole:
                 value[table] = DIRECT
             elif (key := name if name in table.named else table.spelled(name)) is not None:
                 name, column = key, table.column(key)
@@ -150,7 +150,7 @@ class Stored:
 
     def _fields(self, named: bool) -> Fields:
         first = self.tables[-1]
-        if first.kind == "file":
+        if first.is_whole:
             return [Open((), (None, ()), {first: DIRECT})]
         if not named and not first.is_open:
             return []

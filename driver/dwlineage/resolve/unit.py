@@ -15,8 +15,9 @@ from dwlineage.resolve.namespace import Namespace
 from dwlineage.resolve.relations import Open
 from dwlineage.resolve.routines import define_package, define_routine
 from dwlineage.resolve.variables import variable_table
+from dwlineage.stages import Connection
 
-Caller = Key | str  # a routine, or the file of a script
+Caller = Key | str  # a routine, a job, or the file of a script
 
 
 class Unit:
@@ -40,6 +41,8 @@ class Unit:
         self.accesses: dict[tuple[Caller, Table, str, Statement], None] = {}
         self.calls: dict[tuple[Caller, Key, str, bool, Statement], None] = {}
         self.routines: dict[Key, tuple[str, Statement]] = {}
+        self.jobs: dict[str, Statement] = {}  # each with its first statement
+        self.connections: dict[Connection, Statement] = {}
         self.schemas: dict[tuple[str, str], Statement] = {}
         self.dropped: dict[Key, Statement] = {}  # by the script, and not made again
         self.idle: set[Statement] = set()  # turned out to move no data, unless they are also busy
@@ -87,6 +90,9 @@ class Unit:
 
     def list_statement(self, step: Step, routine: Key | None) -> None:
         self.statements.setdefault(step.statement, routine)
+        if job := step.statement.job:
+            first = self.jobs.setdefault(job[0], step.statement)
+            self.jobs[job[0]] = min(first, step.statement, key=lambda each: each.line)
         if not step.listed:
             self._fragments.add(step.statement)
 
@@ -125,7 +131,8 @@ class Unit:
 
     def _declare_tables(self) -> None:
         for key, table in self.namespace.current.items():
-            if table.definition is not None and table.statement is not None:
+            # No SQL can name a report.
+            if table.definition is not None and table.statement and table.kind != "report":
                 place = f"{table.statement.file}:{table.statement.line}"
                 text = table.statement.sql.lower().split() if table.kind == "view" else ()
                 mark = fingerprint([table.layout, text])

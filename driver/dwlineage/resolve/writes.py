@@ -95,7 +95,7 @@ class Writer:
         for branch in rows.branches or [rows]:
             mapping = self.mapping(table, filters | branch.filters)
             mapping.updates = write.mode == "update"
-            if table.kind == "file":
+            if table.is_whole:
                 self._assign(mapping, table, Field(ALL, everything_in(branch.entries)))
                 continue
             fields = list(branch.entries)
@@ -125,7 +125,9 @@ class Writer:
                     self._assign(mapping, self._column(table, each.name), each)
             given = taken | {each.name for each in fields if isinstance(each, Field)}
             for star in (each for each in fields if isinstance(each, Open)):
-                for name in [each for each in table.named if each not in given]:
+                for name in [
+                    each for each in table.named if each not in given and star.offers(each)
+                ]:
                     self._assign(mapping, table.column(name), Field(name, star.column(name)))
                 if table.is_open:
                     self._pass_through(mapping, star)

@@ -7,6 +7,7 @@ import re
 import subprocess
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -25,6 +26,7 @@ _COPY_FROM_STDIN = re.compile(
 )
 _LONGEST_READ = 1 << 20
 HEAD_BYTES = 1 << 16
+LARGEST_TEXT = 1 << 29
 
 
 def _opened(path: Path) -> IO[bytes]:
@@ -134,6 +136,10 @@ def read_head(path: Path) -> str | None:
     return None if _is_binary(head) else head.decode("utf-8-sig", errors="replace")
 
 
+def _unreadable(error: Exception) -> UnreadableError:
+    return UnreadableError(f"the file cannot be read: {getattr(error, 'strerror', None) or error}")
+
+
 def read_segments(path: Path) -> Iterator[Segment]:
     """The file's text with \\n line ends, in one part for each stretch between COPY rows."""
     try:
@@ -148,5 +154,29 @@ def read_segments(path: Path) -> Iterator[Segment]:
             with _opened(path) as stream:
                 yield from _segments(stream, wide)
     except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise UnreadableError(f"the file cannot be read: {reason}") from None
+        raise _unreadable(error) from None
+
+
+def read_text(path: Path) -> str:
+    """The whole of a file that is no SQL, with \\n line ends. XML may name its own encoding."""
+    try:
+        with _opened(path) as stream:
+            data = stream.read(LARGEST_TEXT + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise _unreadable(error) from None
+    if len(data) > LARGEST_TEXT:
+        raise UnreadableError(f"the file holds more than {LARGEST_TEXT >> 20} MiB")
+    encoding = _wide_encoding(data)
+    if not encoding and _is_binary(data.rstrip(b"\0")[:HEAD_BYTES]):
+        raise UnreadableError("the file is binary or encrypted, not text")
+    text = data.decode(encoding, errors="replace") if encoding else _as_declared(data)
+    return text.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_declared(data: bytes) -> str:
+    """Editors save as UTF-8 and leave the declaration, so what is valid UTF-8 is taken for that."""
+    declared = re.match(rb"<\?xml[^>]*encoding=.(?!(?i:utf))([\w-]+)", data)
+    for encoding in ("utf-8", *([declared[1].decode()] if declared else [])):
+        with suppress(UnicodeError, LookupError):
+            return data.decode(encoding)
+    return _decoded(data)

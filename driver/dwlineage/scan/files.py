@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 
 from dwlineage.dialects import DIALECTS
-from dwlineage.errors import UnreadableError
+from dwlineage.errors import UnreadableError, reason_of
 from dwlineage.scan.decode import UnendedCopyError, read_segments
-from dwlineage.scan.detect import Format, guess_dialect
+from dwlineage.scan.detect import TOOLS, Format, guess_dialect
+from dwlineage.scan.neighbours import Neighbours
 from dwlineage.scan.piece import Piece
 from dwlineage.scan.script import Script
 from dwlineage.scan.secrets import without_secrets
@@ -24,6 +26,8 @@ class FileScanner:
     dialect: str
     dialect_is_given: bool
     variables: Mapping[str, str]
+    connections: Mapping[str, str]
+    neighbours: Neighbours
     included: list[str] = field(default_factory=list)
     has_includes: bool = False  # also if none was found
     _open: list[str] = field(default_factory=list)
@@ -32,8 +36,35 @@ class FileScanner:
         given = {name.lower(): value for name, value in self.variables.items()}
         self._given = given
         self._script = Script(DIALECTS[self.dialect], {}, given, self._include)
-        pieces = dict.fromkeys(self._pieces(file, kind))
+        if kind == "companion":
+            return []
+        pieces = (
+            self._package(file, kind) if kind in TOOLS else dict.fromkeys(self._pieces(file, kind))
+        )
         return [replace(piece, text=without_secrets(piece.text)) for piece in pieces]
+
+    def _package(self, file: str, tool: Format) -> list[Piece]:
+        from dwlineage.scan.tools.package import Package
+
+        package, failure = Package(self, file), []
+        self._open.append(file)
+        try:
+            import_module(f"dwlineage.scan.tools.{tool}").scan(package)
+        except Exception as error:  # It costs this file only.
+            line = error.line if isinstance(error, UnreadableError) else None
+            failure = [Piece("", line or 1, self.dialect, file, error=reason_of(error))]
+        return package.pieces() + failure
+
+    def script(self, text: str, line: int, dialect: str) -> list[Piece]:
+        """The pieces of SQL that a package holds."""
+        self._script = Script(DIALECTS[dialect], {}, self._given, self._include)
+        return list(self._script.pieces(text, line))
+
+    def included_script(self, file: str, dialect: str) -> list[Piece]:
+        """The pieces of a SQL file that a package runs."""
+        self._script = Script(DIALECTS[dialect], {}, self._given, self._include)
+        self.included.append(file)
+        return list(self._pieces(file, "sql"))
 
     def _pieces(self, file: str, kind: Format) -> Iterator[Piece]:
         self._open.append(file)

@@ -29,7 +29,8 @@ def edge(reader: Reader, source: str, target: str, kind: str) -> Row:
     is_direct = bool(steps)
     if not is_direct and kind in ("data", "filter"):
         steps = reader.rows("path_steps", **ends)
-    ids = list(dict.fromkeys(filter(None, (step.pop("statement_id") for step in steps))))
+    given = (step.pop(key, None) for key in ("statement_id", "read_by") for step in steps)
+    ids = list(dict.fromkeys(filter(None, given)))
     return {
         "is_direct": is_direct,
         "steps": steps,

@@ -85,7 +85,7 @@ export function card(node, { focus, sizes }) {
     const box = { x: 1, y: row.y - sizes.row / 2, width: width - 2, height: sizes.row };
     return item(row, focus, box, text("label", 14, row.y + 4, row.label));
   });
-  const isCode = ["routine", "script", "package", "job"].includes(node.kind);
+  const isCode = ["routine", "script", "package", "job", "query"].includes(node.kind);
   const rx = isCode ? 13 : 5;
   return svg(
     "g",

@@ -6,7 +6,7 @@ WITH step AS (
     WHERE source_table = %(source)s AND target_table = %(target)s
     ORDER BY file, line, target, source LIMIT %(most)s
 )
-SELECT source, target, kind, role, weight, expression, via, file, line, statement_id,
+SELECT source, target, kind, role, weight, expression, via, file, line, statement_id, read_by,
        ARRAY(
            SELECT DISTINCT test.condition FROM lineage.conditions AS test
            WHERE (test.source, test.target, test.statement_id)

@@ -1,0 +1,185 @@
+"""The stages of a package or report become mappings, with its streams as locals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from dwlineage.catalog.names import plain
+from dwlineage.dialects import DIALECTS
+from dwlineage.model import Expression, Write
+from dwlineage.resolve.embedded import rows_of_sql
+from dwlineage.resolve.mappings import DIRECT, Column, Filters, Table
+from dwlineage.resolve.mappings import Value as Sources
+from dwlineage.resolve.queries import decide
+from dwlineage.resolve.relations import Field, Fields, Relation, Rows, Stored
+from dwlineage.resolve.scope import Entry, Scope, without
+from dwlineage.resolve.writes import layout_of
+from dwlineage.stages import TARGET, Connection, Place, Stage, Value
+
+if TYPE_CHECKING:
+    from dwlineage.resolve.actor import Actor
+
+
+class Stages:
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self._streams: dict[str, Table] = {}
+        # Feeds each field whose sources were not found, so that it never passes for a constant.
+        self._nowhere = Table(None, (), identity=actor.unit.private("nowhere")).column("?")
+        self._lost: set[Column] = {self._nowhere}
+
+    def connect(self, connection: Connection | None) -> None:
+        actor = self.actor
+        actor.database, actor.path = actor.unit.database, ()
+        if connection:
+            actor.unit.connections.setdefault(connection, actor.statement)
+            actor.dialect = DIALECTS[connection.dialect]
+            actor.database = connection.database or actor.database
+            actor.path = (connection.schema,) if connection.schema else ()
+
+    @contextmanager
+    def _on(self, connection: Connection | None) -> Iterator[None]:
+        actor = self.actor
+        outer = actor.dialect, actor.database, actor.path
+        self.connect(connection)
+        try:
+            yield
+        finally:
+            actor.dialect, actor.database, actor.path = outer
+
+    def run(self, stage: Stage) -> None:
+        if not (stage.target or stage.inputs):
+            self.connect(stage.connection)
+            return
+        scope = Scope(None)
+        for alias, place in stage.inputs:
+            relation = self._read(place, stage)
+            scope.entries.append(Entry((alias,), relation, only_qualified=True))
+            scope.filters |= relation.filters
+        if stage.target is None:
+            return
+        table = self._table(stage.target)
+        relations = {entry.name[0]: entry.relation for entry in scope.entries}
+        relations[TARGET] = Stored([table], self.actor.reads)
+        fields: Fields = [self._field(name, value, relations) for name, value in stage.fields]
+        given = tuple(name.lower() for name, _ in stage.fields)
+        passed: Fields = []
+        for alias, left_out in stage.passes:
+            taken = tuple(each.name for each in passed if isinstance(each, Field))
+            hidden = (*given, *taken, *map(str.lower, left_out))
+            passed += without(relations[alias].fields(), hidden)
+        for value in stage.filters:
+            decide(scope.filters, self._field("", value, relations).value)
+        self._write(table, stage, fields, passed, scope.filters)
+
+    # Reading
+
+    def _table(self, place: Place) -> Table:
+        actor = self.actor
+        if place.kind == "stream":
+            name = place.name[0]
+            if name not in self._streams:
+                self._streams[name] = Table(None, (), identity=actor.unit.private(name))
+            return self._streams[name]
+        if place.kind == "file":
+            return actor.namespace.file(place.name[0], actor.statement, has_fields=True)
+        name_keys = tuple(part.lower() for part in place.name)
+        if place.kind == "report":
+            return actor.namespace.report(("", name_keys[0], name_keys[1]), actor.statement)
+        with self._on(place.connection):
+            return actor.tables(name_keys)[-1]
+
+    def _read(self, place: Place, stage: Stage) -> Relation:
+        actor = self.actor
+        unknown = Rows([], rest={self._nowhere: DIRECT})
+        columns = tuple(name.lower() for name in place.columns)
+        if place.kind == "sql":
+            return self._sql(place._replace(columns=columns), stage) or unknown
+        if place.kind == "stream" and place.name[0] not in self._streams:
+            return unknown  # The step that was to write it has failed, and says so.
+        table = self._table(place)
+        actor.access([table], "read")
+        return Stored([table], actor.reads).renamed(columns)
+
+    def _sql(self, sql: Place, stage: Stage) -> Relation | None:
+        aliases = {use.alias for _, value in sql.binds for use in value.uses}
+        streams = {alias: self._read(Place("stream", (alias,)), stage) for alias in aliases}
+        # SQL that is run for each row of a stream has that stream's filters.
+        rows_of = [
+            place for _, place in stage.inputs if place.kind == "stream" and not stage.target
+        ]
+        filters = set().union(*(self._read(place, stage).filters for place in rows_of))
+        fields = [self._field(name, value, streams) for name, value in sql.binds]
+        if any(map(self._is_lost, fields)):
+            self.actor.doubt("the source of a parameter is not known")
+        bound = [Rows([each], filters) for each in fields]
+        with self._on(sql.connection):
+            return rows_of_sql(self.actor, sql, bound, is_read=stage.target is not None)
+
+    def _field(self, name: str, value: Value, relations: dict[str, Relation]) -> Field:
+        scope = Scope(None)
+        references = []
+        for number, (alias, used, role, kind, through) in enumerate(value.uses):
+            found = Rows([Field("", self._source(relations[alias], used.lower()))])
+            scope.entries.append(Entry((str(number),), found))
+            references.append(((str(number), ""), role, kind, (through, ())))
+        line = value.line or self.actor.statement.line
+        expression = Expression(tuple(references), value.tally, (), value.text, line)
+        sources = self.actor.queries.value(expression, scope)
+        if value.is_lost:
+            sources = {**sources, self._nowhere: DIRECT}
+        return Field(name.lower(), sources, expression)
+
+    def _source(self, relation: Relation, name: str) -> Sources:
+        actor = self.actor
+        found = relation.known(name)
+        is_stream = isinstance(relation, Stored) and not relation.tables[0].key
+        is_offered = any(each.offers(name) for each in relation.opens())
+        if not (found or is_offered) and (is_stream or isinstance(relation, Rows)):
+            if relation.rest is None:
+                actor.doubt(f"no field {name} reaches this step")
+            return {self._nowhere: DIRECT}
+        value = actor.queries.references.column_of(relation, name) or {}
+        is_constant = found and found.expression and not found.expression.references
+        if not value and not is_constant and actor.statement.status != "parsed":
+            return {self._nowhere: DIRECT}
+        return value
+
+    # Writing
+
+    def _is_lost(self, field: Field) -> bool:
+        return bool(field.value) and self._lost.issuperset(field.value)
+
+    def _write(
+        self, table: Table, stage: Stage, fields: Fields, passed: Fields, filters: Filters
+    ) -> None:
+        actor = self.actor
+        assert stage.target
+        lost = [
+            each.name for each in fields + passed if isinstance(each, Field) and self._is_lost(each)
+        ]
+        if stage.target.kind in ("stream", "report"):
+            layout = (
+                *table.layout,
+                *layout_of(passed),
+                *(name.lower() for name, _ in stage.fields),
+            )
+            table.lay_out(list(dict.fromkeys(layout)))
+        if not table.key:
+            self._lost.update(table.column(plain(name)) for name in lost)
+        elif lost:
+            shown = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if lost[8:] else "")
+            actor.doubt(f"the source of {shown} is not known")
+            fields, passed = (
+                [each for each in part if not (isinstance(each, Field) and each.name in lost)]
+                for part in (fields, passed)
+            )
+        if stage.empties:
+            actor.access([table], "delete")
+        if stage.mode == "delete":
+            actor.writer.mapping(table, filters, deletes=True)
+        elif stage.fields or stage.passes or not stage.empties:
+            write = Write(stage.mode, by_name=True)
+            actor.writer.put(table, write, Rows(passed), filters, fields)

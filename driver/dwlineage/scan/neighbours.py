@@ -1,0 +1,41 @@
+"""Find the files that a package needs among those of its source."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    return len(posixpath.commonprefix([one, other]))
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Case is ignored, since most packages come from Windows."""
+
+    files: Collection[str]
+    _matching: dict[str, list[str]] = field(default_factory=dict)
+
+    def matching(self, asker: str, pattern: str) -> list[str]:
+        if pattern not in self._matching:
+            names = ((file, posixpath.basename(file).lower()) for file in self.files)
+            wanted = pattern.lower()
+            self._matching[pattern] = [file for file, name in names if fnmatchcase(name, wanted)]
+        here = asker.split("/")[:-1]
+
+        def distance(file: str) -> tuple[int, int, str]:
+            return -_shared(here, file.split("/")[:-1]), file.count("/"), file
+
+        return sorted(self._matching[pattern], key=distance)
+
+    def at(self, asker: str, written: str) -> str | None:
+        """The file whose path ends most like the written one, and of those the nearest."""
+        path = written.strip().replace("\\", "/")
+        beside = posixpath.join(posixpath.dirname(asker), re.sub(r"^\$\{[^}]*\}/", "", path))
+        parts = posixpath.normpath(beside).lower().split("/")[::-1]
+        namesakes = self.matching(asker, re.sub(r"[\[*?]", r"[\g<0>]", parts[0]))
+        return max(
+            namesakes, key=lambda file: _shared(parts, file.lower().split("/")[::-1]), default=None
+        )

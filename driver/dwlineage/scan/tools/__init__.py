@@ -1,0 +1,5 @@
+"""Scanners for the files of ETL and report tools, and for lineage that is imported.
+
+Each is a module named in `scan.detect.Tool`, with a function `scan(package: Package) -> None`.
+`package`, `markup`, `values`, `expressions` and `connections` are what they share.
+"""
