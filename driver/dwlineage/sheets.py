@@ -1,0 +1,248 @@
+"""Rows of CSV files and XLSX workbooks as people save them, one at a time.
+
+The caller says which columns it knows and under which titles. The encoding, the delimiter and the
+header row are found from that; rows above the header and other columns are passed over.
+"""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import sys
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from dwlineage.errors import UnreadableError
+from dwlineage.scan.decode import HEAD_BYTES, _decoded, _opened, _wide_encoding, read_head
+
+MAX_TITLE_ROWS = 50
+_DELIMITERS = ",;\t|"
+_OFFICE_97 = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
+_LARGEST_GLANCE = 1 << 24  # openpyxl reads all of a workbook's strings before its first row
+_GUARDED_FORMULA = re.compile(r"'[=+\-@\t\r]")
+_WORKBOOK_ESCAPE = re.compile(r"_x(00[01][\dA-F])_")
+
+Cells = tuple[int, list[str]]  # a row's first line, and its cells
+
+
+def _key(title: str) -> str:
+    """`Source_Table`, `source table (required)` and `SourceTable:` are one title."""
+    return re.sub(r"\([^)]*\)|[\W_]", "", title).casefold()
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a reader knows, each with the other titles that it may have."""
+
+    synonyms: Mapping[str, Iterable[str]]
+    are_enough: Callable[[Set[str]], bool]  # Is a row with these columns the header?
+    needed: str  # the same in words, for the error
+
+    @cached_property
+    def _titles(self) -> dict[str, tuple[int, str]]:
+        return {
+            _key(title): (rank, name)
+            for name, others in self.synonyms.items()
+            for rank, title in enumerate((name, *others))
+        }
+
+    def places(self, cells: list[str], above: list[str]) -> dict[str, int]:
+        """Where each column is, if this row is a header. Of two titles the earlier synonym holds.
+
+        A title in the row above reaches to the next, as `Source` does over `Table` and `Column`.
+        """
+        found, group = [], ""
+        is_grouped = sum(map(bool, above)) > 1
+        for place, cell in enumerate(cells):
+            over = above[place] if is_grouped and place < len(above) else ""
+            group = over or group
+            titles = (f"{group} {cell}", f"{group.partition(' ')[0]} {cell}", cell)
+            keys = map(_key, titles if cell else [over])
+            if known := next(filter(None, map(self._titles.get, keys)), None):
+                found.append((*known, place))
+        places = {name: place for _, name, place in sorted(found, reverse=True)}
+        return places if self.are_enough(places.keys()) else {}
+
+
+class Row(NamedTuple):
+    sheet: str  # empty in a CSV file
+    line: int  # where it starts, or its number in the sheet
+    cells: dict[str, str]  # the known columns that the header has, without outer spaces
+    fault: str | None = None  # why its cells cannot be trusted
+
+
+class _Header(NamedTuple):
+    line: int
+    cells: list[str]
+    places: dict[str, int]
+
+
+def _header(rows: Iterator[Cells], columns: Columns) -> tuple[_Header | None, Iterator[Cells]]:
+    """The header, and the rows after it."""
+    above: list[str] = []
+    for line, cells in islice(rows, MAX_TITLE_ROWS):
+        if places := columns.places(cells, above):
+            following = list(islice(rows, 1))
+            for next_line, below in following:
+                if len(finer := columns.places(below, cells)) > len(places):
+                    return _Header(next_line, below, finer), rows
+            return _Header(line, cells, places), chain(following, rows)
+        above = cells
+    return None, rows
+
+
+def _filled(rows: Iterable[Cells]) -> Iterator[Cells]:
+    for line, cells in rows:
+        if any(trimmed := [cell.strip() for cell in cells]):
+            yield line, trimmed
+
+
+def _named(sheet: str, header: _Header, rows: Iterator[Cells]) -> Iterator[Row]:
+    width = len(header.cells)
+    for line, cells in rows:
+        if cells == header.cells:  # It is repeated on each page, or files were joined.
+            continue
+        fault = None
+        if not sheet and any(cells[width:]):
+            fault = (
+                f"the row has {len(cells)} cells but the header has {width};"
+                " put quotes around a cell that holds the delimiter"
+            )
+        cells += [""] * (width - len(cells))
+        yield Row(sheet, line, {name: cells[at] for name, at in header.places.items()}, fault)
+
+
+# CSV
+
+
+def _lines(path: Path) -> Generator[str]:
+    with _opened(path) as stream:
+        wide = _wide_encoding(stream.read(HEAD_BYTES))
+    # Latin-1 keeps the bytes, so that each line can be decoded by itself.
+    with io.TextIOWrapper(_opened(path), wide or "latin-1", "replace") as stream:
+        for line in stream:
+            text = line if wide or line.isascii() else _decoded(line.encode("latin-1"))
+            yield text.lstrip("\ufeff").rstrip("\0\x1a")
+
+
+def _split(lines: Iterable[str], delimiter: str, is_whole: bool) -> Iterator[Cells]:
+    has_ended = False
+
+    def watched() -> Iterator[str]:
+        nonlocal has_ended
+        yield from lines
+        has_ended = True
+
+    csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
+    reader, line = csv.reader(watched(), delimiter=delimiter, skipinitialspace=True), 1
+    for cells in reader:
+        if has_ended and is_whole:
+            raise UnreadableError("a quote is never closed, so the rest is not read", line)
+        yield line, [cell[1:] if _GUARDED_FORMULA.match(cell) else cell for cell in cells]
+        line = reader.line_num + 1
+
+
+def _csv_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Row | None]:
+    head = read_head(path)
+    if head is None:
+        raise UnreadableError("the file is neither text nor an XLSX workbook")
+    start = re.split(r"(?<=\n)", re.sub(r"\r\n?", "\n", head))
+
+    def known_columns(delimiter: str) -> int:
+        header, _ = _header(_filled(_split(start, delimiter, False)), columns)
+        return len(header.places) if header else 0
+
+    delimiter = max(_DELIMITERS, key=known_columns)
+    if at_a_glance and not known_columns(delimiter):
+        return
+    with closing(_lines(path)) as lines:
+        header, rows = _header(_filled(_split(lines, delimiter, True)), columns)
+        if header:
+            yield None
+            yield from _named("", header, rows)
+
+
+# XLSX
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    text = "" if value is None else str(value)
+    return _WORKBOOK_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
+
+
+def _is_large(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        strings = sum(each.file_size for each in archive.infolist() if "Strings" in each.filename)
+    return max(strings, path.stat().st_size) > _LARGEST_GLANCE
+
+
+def _workbook_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Row | None]:
+    import openpyxl
+
+    try:
+        if at_a_glance and _is_large(path):
+            return
+        # Given a stream, openpyxl does not mind the file's suffix.
+        with path.open("rb") as stream:
+            warnings.filterwarnings("ignore", module="openpyxl")  # of styles that it drops
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Some programs state them wrongly.
+                values = (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
+                header, rows = _header(_filled(enumerate(values, 1)), columns)
+                if header:
+                    yield None
+                    yield from _named(sheet.title, header, rows)
+    except Exception as error:  # openpyxl lets through whatever zipfile and XML parsers raise.
+        reason = str(error).partition("\n")[0]
+        raise UnreadableError(f"the workbook cannot be read: {reason}") from None
+
+
+def _rows(path: Path, columns: Columns, at_a_glance: bool) -> Generator[Row | None]:
+    """None stands for each header."""
+    try:
+        with path.open("rb") as file:
+            mark = file.read(4)
+        if mark == _OFFICE_97:
+            raise UnreadableError("the workbook is XLS or has a password; save it as plain XLSX")
+        reader = _workbook_rows if mark == b"PK\3\4" else _csv_rows
+        yield from reader(path, columns, at_a_glance)
+    except (OSError, EOFError, zlib.error, csv.Error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UnreadableError(f"the file cannot be read: {reason}") from None
+
+
+def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    """The rows below the header, of each sheet that has one. Empty rows are left out."""
+    has_header = False
+    for row in _rows(path, columns, at_a_glance=False):
+        has_header = True
+        if row:
+            yield row
+    if not has_header:
+        raise UnreadableError(
+            f"none of the first {MAX_TITLE_ROWS} rows is a header with {columns.needed}"
+        )
+
+
+def first_rows(path: Path, columns: Columns, count: int) -> list[Row]:
+    """A cheap look at a file that may be anything. No rows if it has no such header."""
+    found: list[Row] = []
+    try:
+        with closing(_rows(path, columns, at_a_glance=True)) as rows:
+            for row in islice(filter(None, rows), count):
+                found.append(row)
+    except UnreadableError:
+        pass
+    return found
