@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scan.decode import HEAD_BYTES, _decoded, _opened, _wide_encoding, read_head
+from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, wide_encoding, read_head
 
 MAX_TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
@@ -125,12 +125,12 @@ def _named(sheet: str, header: _Header, rows: Iterator[Cells]) -> Iterator[Row]:
 
 
 def _lines(path: Path) -> Generator[str]:
-    with _opened(path) as stream:
-        wide = _wide_encoding(stream.read(HEAD_BYTES))
+    with opened(path) as stream:
+        wide = wide_encoding(stream.read(HEAD_BYTES))
     # Latin-1 keeps the bytes, so that each line can be decoded by itself.
-    with io.TextIOWrapper(_opened(path), wide or "latin-1", "replace") as stream:
+    with io.TextIOWrapper(opened(path), wide or "latin-1", "replace") as stream:
         for line in stream:
-            text = line if wide or line.isascii() else _decoded(line.encode("latin-1"))
+            text = line if wide or line.isascii() else decoded(line.encode("latin-1"))
             yield text.lstrip("\ufeff").rstrip("\0\x1a")
 
 

@@ -80,6 +80,7 @@ def export(
     Example: dwlineage export --format mermaid daily_sales.revenue
     """
     from dwlineage.export import drawings, openlineage
+    from dwlineage.export.names import matrix
 
     if name is None and (depth or hide or hide_kind or semantic):
         raise UsageError("--depth, --hide, --hide-kind and --semantic need a NAME")
@@ -104,13 +105,13 @@ def export(
             )
         edges = [drawings.Edge(*row) for row in rows]
         names = sorted({each for edge in edges for each in edge[:2]})
+        tables: dict[str, str] = dict(connection.execute(_TABLES, [names]).fetchall())
         if form is Export.CSV:
-            print_rows(drawings.Edge._fields, edges, Format.CSV)
+            print_rows(*matrix(edges, tables), Format.CSV)
             return
         if form is Export.OPENLINEAGE:
             lines = openlineage.events(connection, None if name is None else names, namespace)
         else:
-            tables: dict[str, str] = dict(connection.execute(_TABLES, [names]).fetchall())
             lines = getattr(drawings, form.value)(edges, tables)
         for line in lines:
             print(line)

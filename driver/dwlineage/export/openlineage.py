@@ -13,14 +13,15 @@ _FACETS = {"columnLineage": "ColumnLineageDatasetFacet", "schema": "SchemaDatase
 _BY_ROLE = {"condition": ("INDIRECT", "CONDITIONAL"), "window_key": ("INDIRECT", "WINDOW")}
 _BY_KIND = {"copy": ("DIRECT", "IDENTITY"), "aggregate": ("DIRECT", "AGGREGATION")}
 
+_FILES = "SELECT name FROM lineage.objects WHERE kind = 'file'"
 # With a subgraph, what lies between two of its nodes or their tables.
 _TABLES = """
     WITH chosen AS (SELECT unnest(%(names)s::text[]) AS name),
     ways AS (
         SELECT target_table,
-               jsonb_agg(
-                   DISTINCT jsonb_build_array(source, source_table, target, kind, role, expression)
-               ) AS found
+               jsonb_agg(DISTINCT jsonb_build_array(
+                   source, source_table, target, kind, role, expression, weight
+               )) AS found
         FROM lineage.transformations
         WHERE source IS NOT NULL AND (%(names)s::text[] IS NULL
             OR (source IN (TABLE chosen) OR source_table IN (TABLE chosen))
@@ -29,7 +30,7 @@ _TABLES = """
     ),
     filters AS (
         SELECT target_table,
-               jsonb_agg(jsonb_build_array(source, source_table) ORDER BY source) AS found
+               jsonb_agg(jsonb_build_array(source, source_table, weight) ORDER BY source) AS found
         FROM lineage.filter_columns
         WHERE %(names)s::text[] IS NULL OR target IN (SELECT target_table FROM ways)
            OR (source IN (TABLE chosen) OR source_table IN (TABLE chosen))
@@ -58,39 +59,46 @@ def events(
         schema = f"{_SPEC}/facets/1-2-0/{kind}.json#/$defs/{kind}"
         return {name: {"_producer": producer, "_schemaURL": schema, **content}}
 
-    def input_field(column: str, table: str) -> dict[str, Any]:
-        return {
-            "namespace": namespace,
-            "name": table,
-            "field": column[len(table) + 1 :],
-            "transformations": [],
-        }
+    files = {name for (name,) in connection.execute(_FILES)}
+
+    def dataset(name: str) -> dict[str, Any]:
+        return {"namespace": "file" if name in files else namespace, "name": name}
+
+    def input_field(column: str, table: str, *transformations: object) -> dict[str, Any]:
+        field = {"field": column[len(table) + 1 :]} if column != table else {}
+        return dataset(table) | field | {"transformations": list(transformations)}
 
     for table, ways, filters, columns in connection.execute(_TABLES, {"names": names}):
         fields: dict[str, dict[str, dict[str, Any]]] = {}
-        for source, source_table, target, kind, role, expression in ways:
-            if source != source_table and target != table:  # A file has no columns.
-                inputs = fields.setdefault(target[len(table) + 1 :], {})
-                directness, subtype = _BY_ROLE.get(role) or _BY_KIND.get(
-                    kind, ("DIRECT", "TRANSFORMATION")
-                )
-                inputs.setdefault(source, input_field(source, source_table))[
-                    "transformations"
-                ].append({"type": directness, "subtype": subtype, "description": expression})
-        deciding = [
-            input_field(source, source_table)
-            | {"transformations": [{"type": "INDIRECT", "subtype": "FILTER"}]}
-            for source, source_table in filters
-            if source != source_table
-        ]
+        deciding: list[dict[str, Any]] = []
+        # The standard has no place for the edges of a whole file or table, so we add one.
+        whole: list[dict[str, Any]] = []
+        for source, source_table, target, kind, role, expression, weight in ways:
+            directness, subtype = _BY_ROLE.get(role) or _BY_KIND.get(
+                kind, ("DIRECT", "TRANSFORMATION")
+            )
+            how = {"type": directness, "subtype": subtype, "description": expression}
+            how |= {"kind": kind, "weight": weight}
+            column = target[len(table) + 1 :]
+            if source == source_table or target == table:
+                whole.append(input_field(source, source_table, how) | {"outputField": column})
+            else:
+                inputs = fields.setdefault(column, {})
+                held = inputs.setdefault(source, input_field(source, source_table))
+                held["transformations"].append(how)
+        for source, source_table, weight in filters:
+            how = {"type": "INDIRECT", "subtype": "FILTER", "weight": weight}
+            (whole if source == source_table else deciding).append(
+                input_field(source, source_table, how)
+            )
         lineage = {name: {"inputFields": list(inputs.values())} for name, inputs in fields.items()}
         listed = [
             {"name": name[len(table) + 1 :]} | ({"type": kind} if kind else {})
             for name, kind in columns
         ]
-        facets = facet("columnLineage", fields=lineage, dataset=deciding) | facet(
-            "schema", fields=listed
-        )
+        more = {"withoutFields": whole} if whole else {}
+        facets = facet("columnLineage", fields=lineage, dataset=deciding, **more)
+        facets |= facet("schema", fields=listed)
         event = {
             "eventType": "COMPLETE",
             "eventTime": loaded.isoformat(),
@@ -102,10 +110,7 @@ def events(
                 )
             },
             "job": {"namespace": namespace, "name": table},
-            "inputs": [
-                {"namespace": namespace, "name": name}
-                for name in sorted({row[1] for row in ways + filters})
-            ],
-            "outputs": [{"namespace": namespace, "name": table, "facets": facets}],
+            "inputs": [dataset(name) for name in sorted({row[1] for row in ways + filters})],
+            "outputs": [dataset(table) | {"facets": facets}],
         }
         yield json.dumps(event)

@@ -1,0 +1,1 @@
+create view db.rpt.v as select euros from db.dw.sales;

@@ -1,0 +1,1 @@
+{% macro euros(amount) %}{{ amount }} * r.rate{% endmacro %}

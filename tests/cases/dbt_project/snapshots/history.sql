@@ -1,0 +1,3 @@
+{% snapshot history %}
+select id, net from {{ ref('stg') }}
+{% endsnapshot %}

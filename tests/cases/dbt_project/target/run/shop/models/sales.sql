@@ -1,0 +1,3 @@
+create table db.dw.sales__dbt_tmp as (
+select o.id, o.net * r.rate as euros
+from "db"."dw"."stg" o join "db"."dw"."rates" r on r.code = o.code);
