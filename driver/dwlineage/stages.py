@@ -41,7 +41,7 @@ class Value(NamedTuple):
 
 
 class Place(NamedTuple):
-    kind: Literal["stream", "table", "file", "report", "sql"]
+    kind: Literal["stream", "table", "file", "whole_file", "report", "sql"]
     name: tuple[str, ...]  # only a table's has several parts; SQL's is its text
     connection: Connection | None = None
     columns: tuple[str, ...] = ()  # names that are given by position
@@ -54,6 +54,7 @@ class Passed(NamedTuple):
 
     alias: str
     without: tuple[str, ...] = ()
+    numbers: bool = False  # A name that is taken becomes name_1 or name_2, and is not left out.
 
 
 Mode = Literal["insert", "update", "delete"]

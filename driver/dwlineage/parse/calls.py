@@ -71,6 +71,13 @@ def read_execute(span: Span) -> Run:
     return read_call(span)
 
 
+def _result_columns(clause: Span | None) -> tuple[str, ...]:
+    """The names that WITH RESULT SETS gives the first result."""
+    sets = clause and clause.group()
+    first = sets and sets.group()
+    return tuple(column.name()[-1] for column in first.split()) if first else ()
+
+
 def _read_tsql_execute(span: Span) -> Run:
     into = (span.name(),) if span.at(r"@\w+\s*=") else ()
     span.take("=")
@@ -85,7 +92,8 @@ def _read_tsql_execute(span: Span) -> Run:
         text = fragments.reference(name, span.line)
         return Run(Dynamic(text._replace(formula=Operation("concat", ("exec ", Variable(name))))))
     if name[-1] != "sp_executesql" or not values:
-        return Run(Call(name, values, is_statement=True), into, discards=True)
+        columns = _result_columns(parts.get("with result sets"))
+        return Run(Call(name, values, is_statement=True, columns=columns), into, discards=True)
     declared = values[1].value.formula if len(values) > 1 else None
     names = (
         [each.split()[0].lower() for each in declared.split(",") if "@" in each]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import TYPE_CHECKING
 
 from dwlineage.catalog.names import plain
@@ -66,10 +67,15 @@ class Stages:
         fields: Fields = [self._field(name, value, relations) for name, value in stage.fields]
         given = tuple(name.lower() for name, _ in stage.fields)
         passed: Fields = []
-        for alias, left_out in stage.passes:
-            taken = tuple(each.name for each in passed if isinstance(each, Field))
-            hidden = (*given, *taken, *map(str.lower, left_out))
-            passed += without(relations[alias].fields(), hidden)
+        for alias, left_out, numbers in stage.passes:
+            taken = [*given, *(each.name for each in passed if isinstance(each, Field))]
+            offered = without(relations[alias].fields(), tuple(map(str.lower, left_out)))
+            passed += without(offered, tuple(taken))
+            for each in offered if numbers else ():
+                if isinstance(each, Field) and each.name in taken:
+                    names = (f"{each.name}_{number}" for number in count(1))
+                    taken.append(next(name for name in names if name not in taken))
+                    passed.append(each._replace(name=taken[-1]))
         for value in stage.filters:
             decide(scope.filters, self._field("", value, relations).value)
         self._write(table, stage, fields, passed, scope.filters)
@@ -83,8 +89,8 @@ class Stages:
             if name not in self._streams:
                 self._streams[name] = Table(None, (), identity=actor.unit.private(name))
             return self._streams[name]
-        if place.kind == "file":
-            return actor.namespace.file(place.name[0], actor.statement, has_fields=True)
+        if place.kind in ("file", "whole_file"):
+            return actor.namespace.file(place.name[0], actor.statement, place.kind == "file")
         name_keys = tuple(part.lower() for part in place.name)
         if place.kind == "report":
             return actor.namespace.report(("", name_keys[0], name_keys[1]), actor.statement)
@@ -181,5 +187,7 @@ class Stages:
         if stage.mode == "delete":
             actor.writer.mapping(table, filters, deletes=True)
         elif stage.fields or stage.passes or not stage.empties:
+            if table.is_whole:
+                fields, passed = [], fields + passed
             write = Write(stage.mode, by_name=True)
             actor.writer.put(table, write, Rows(passed), filters, fields)

@@ -67,7 +67,7 @@ def _unquoted(value: str) -> str:
 
 
 def read_command(line: str, family: str) -> Command:
-    for verb, pattern in _RULES[family]:
+    for verb, pattern in _RULES.get(family, ()):
         if found := re.fullmatch(rf"\s*(?:{pattern})[\s;]*", line, re.I):
             name, value = (found.groupdict().get(group) or "" for group in ("name", "value"))
             if verb in ("set", "include", "import") and family != "hive":

@@ -29,13 +29,13 @@ HEAD_BYTES = 1 << 16
 LARGEST_TEXT = 1 << 29
 
 
-def _opened(path: Path) -> IO[bytes]:
+def opened(path: Path) -> IO[bytes]:
     with path.open("rb") as file:
         packed = file.read(2) == b"\x1f\x8b"
     return io.BufferedReader(gzip.open(path)) if packed else path.open("rb")
 
 
-def _wide_encoding(head: bytes) -> str | None:
+def wide_encoding(head: bytes) -> str | None:
     for bom, encoding in _BOMS:
         if head.startswith(bom):
             return encoding
@@ -46,7 +46,7 @@ def _wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -94,7 +94,7 @@ def _segments(stream: IO[bytes], wide: str | None) -> Iterator[Segment]:
     lines = io.TextIOWrapper(stream, encoding=wide or "latin-1", errors="replace")
     for line, text in _without_copy_rows(lines):
         if not wide and not text.isascii():
-            text = _decoded(text.encode("latin-1"))
+            text = decoded(text.encode("latin-1"))
         yield line, text.replace("\0", " ").replace("\x1a", " ").replace("\ufeff", " ")
 
 
@@ -125,13 +125,13 @@ def _is_binary(head: bytes) -> bool:
 def read_head(path: Path) -> str | None:
     """The start of a file's text, enough to tell what it is; None if it is no text."""
     try:
-        with _opened(path) as stream:
+        with opened(path) as stream:
             head = stream.read(HEAD_BYTES)
     except (OSError, EOFError, zlib.error):
         return None
     if _is_archive(head):
         return "-- PostgreSQL database dump\nSELECT pg_catalog.version();"
-    if wide := _wide_encoding(head):
+    if wide := wide_encoding(head):
         return head.decode(wide, errors="replace")
     return None if _is_binary(head) else head.decode("utf-8-sig", errors="replace")
 
@@ -143,15 +143,15 @@ def _unreadable(error: Exception) -> UnreadableError:
 def read_segments(path: Path) -> Iterator[Segment]:
     """The file's text with \\n line ends, in one part for each stretch between COPY rows."""
     try:
-        with _opened(path) as stream:
+        with opened(path) as stream:
             head = stream.read(HEAD_BYTES)
-        wide = _wide_encoding(head)
+        wide = wide_encoding(head)
         if _is_archive(head):
             yield from _restored(path)
         elif not wide and _is_binary(head):
             raise UnreadableError("the file is binary, not text")
         else:
-            with _opened(path) as stream:
+            with opened(path) as stream:
                 yield from _segments(stream, wide)
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(error) from None
@@ -160,13 +160,13 @@ def read_segments(path: Path) -> Iterator[Segment]:
 def read_text(path: Path) -> str:
     """The whole of a file that is no SQL, with \\n line ends. XML may name its own encoding."""
     try:
-        with _opened(path) as stream:
+        with opened(path) as stream:
             data = stream.read(LARGEST_TEXT + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(error) from None
     if len(data) > LARGEST_TEXT:
         raise UnreadableError(f"the file holds more than {LARGEST_TEXT >> 20} MiB")
-    encoding = _wide_encoding(data)
+    encoding = wide_encoding(data)
     if not encoding and _is_binary(data.rstrip(b"\0")[:HEAD_BYTES]):
         raise UnreadableError("the file is binary or encrypted, not text")
     text = data.decode(encoding, errors="replace") if encoding else _as_declared(data)
@@ -179,4 +179,4 @@ def _as_declared(data: bytes) -> str:
     for encoding in ("utf-8", *([declared[1].decode()] if declared else [])):
         with suppress(UnicodeError, LookupError):
             return data.decode(encoding)
-    return _decoded(data)
+    return decoded(data)

@@ -1,6 +1,7 @@
 """Scan one file, with the files that it includes, into pieces."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -17,6 +18,7 @@ from dwlineage.scan.secrets import without_secrets
 
 MAX_INCLUDES = 20_000
 MAX_INCLUDE_DEPTH = 64
+_DBT_TEMPLATE = re.compile(r"\{\{-?\s*(?:ref|source|config)\s*\(|\{%-?\s*macro\s")
 
 
 @dataclass
@@ -70,6 +72,10 @@ class FileScanner:
         self._open.append(file)
         try:
             for line, text in read_segments(self.root / file):
+                if kind == "sql" and "{" in text and _DBT_TEMPLATE.search(text):
+                    raise UnreadableError(
+                        "a dbt template; run dbt compile and load target/manifest.json with it"
+                    )
                 found = (
                     self._script.pieces(text, line)
                     if kind == "sql"

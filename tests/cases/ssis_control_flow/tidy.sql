@@ -1,0 +1,1 @@
+INSERT INTO tidied (id) SELECT id FROM orders
