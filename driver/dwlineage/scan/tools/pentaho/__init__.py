@@ -1,0 +1,25 @@
+"""Pentaho Data Integration (Kettle): transformations (.ktr) and jobs (.kjb)."""
+
+from dwlineage.errors import UnreadableError
+from dwlineage.scan.tools.package import Package
+from dwlineage.scan.tools.pentaho import callers
+from dwlineage.scan.tools.pentaho.jobs import read_job
+from dwlineage.scan.tools.pentaho.transformations import read_transformation
+
+MAX_RUNS = 100
+
+
+def scan(package: Package) -> None:
+    root = package.xml()
+    if root.tag not in ("transformation", "job"):
+        reason = f"this is no Pentaho transformation or job: its root element is {root.tag}"
+        raise UnreadableError(reason, line=root.line)
+    runs = callers.runs_of(package, root)
+    for number, document in enumerate(runs[:MAX_RUNS]):
+        if root.tag == "job":
+            read_job(document)
+        else:
+            read_transformation(document, f"run {number + 1}/" if number else "")
+    if runs[MAX_RUNS:]:
+        with package.step(root.tag, root.line) as step:
+            step.doubt(f"jobs run this in {len(runs)} ways, of which {MAX_RUNS} are read")
