@@ -1,0 +1,1 @@
+create table legacy.orders (amount int, currency text, placed date, state text);

@@ -1,0 +1,2 @@
+<SunopsisExport>
+<Object class="com.sunopsis.dwg.dbobj.SnpModel">
