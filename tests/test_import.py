@@ -49,6 +49,9 @@ def test_an_export_imports_to_the_same_edges_and_weights(product, other_product,
         assert wanted
         assert found.keys() == wanted.keys() if "transformations" in view else found == wanted
     assert other_product.pairs("table_edges") == product.pairs("table_edges")
+    if code == "shop":  # Not so everywhere: R2 goes by statements, which an export does not keep.
+        edges = "table_edges", "source, target, kind"
+        assert weighted(other_product, *edges) == weighted(product, *edges)
 
 
 def test_events_keep_the_edges_of_files(product, other_product):
@@ -144,3 +147,10 @@ def test_events_are_read_once_and_without_passwords(reused_product):
     connections = repr(reused_product.rows("TABLE lineage.connections"))
     assert "postgres://db:5432" in connections
     assert "hunter2" not in connections
+
+
+def test_a_nul_in_a_name_does_not_end_the_load(reused_product):
+    event = {"eventTime": "", "job": {"name": "j\0"}, "inputs": [{"name": "s.a\0\ud800"}]}
+    reused_product.load({"e.json": json.dumps(event), "m.csv": "source,target\ns.a.x\0,s.b.x"})
+    assert reused_product.pairs() == {("s.a.x", "s.b.x")}
+    assert reused_product.problems() == []

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, wide_encoding, read_head
+from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, read_head, wide_encoding
 
 MAX_TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
@@ -131,7 +131,7 @@ def _lines(path: Path) -> Generator[str]:
     with io.TextIOWrapper(opened(path), wide or "latin-1", "replace") as stream:
         for line in stream:
             text = line if wide or line.isascii() else decoded(line.encode("latin-1"))
-            yield text.lstrip("\ufeff").rstrip("\0\x1a")
+            yield text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
 
 
 def _split(lines: Iterable[str], delimiter: str, is_whole: bool) -> Iterator[Cells]:

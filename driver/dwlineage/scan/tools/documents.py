@@ -26,5 +26,6 @@ def members(holder: Json, key: str) -> list[Json]:
 
 
 def string(holder: Json, *keys: str) -> str:
-    """The first of these members that has text."""
-    return next((each for each in map(holder.get, keys) if each and isinstance(each, str)), "")
+    """The first of these members that has text, less what PostgreSQL cannot store."""
+    found = next((each for each in map(holder.get, keys) if each and isinstance(each, str)), "")
+    return found.replace("\0", "").encode(errors="replace").decode()

@@ -22,7 +22,7 @@ _PARTS = {
 _OTHERS = {
     "expression": "transformation logic, transformation rule, transformation rules, transformation"
     ", transformations, transform, formula, sql, derivation, mapping rule, mapping logic, logic"
-    ", rule, business rule, business logic",
+    ", transformation or rule, rule, business rule, business logic",
     "kind": "transformation type, mapping type, lineage type, edge type, relationship type, type",
     "job": "job name, etl job, process, process name, mapping name, package, workflow, pipeline"
     ", procedure",

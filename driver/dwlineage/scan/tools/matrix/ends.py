@@ -1,6 +1,7 @@
 """The tables and columns that the cells of a row name."""
 
 import re
+import unicodedata
 
 from dwlineage.errors import UnreadableError
 from dwlineage.export.names import file_and_field, usual_table
@@ -18,8 +19,9 @@ def said(cells: dict[str, str], name: str) -> str:
 
 
 def _listed(cell: str) -> list[str]:
-    parts = (part for each in _LISTED.findall(cell) for part in each.split(" + "))
-    return [part.strip() for part in parts if part.strip()]
+    listed = _LISTED.findall(unicodedata.normalize("NFC", cell))
+    parts = (part.strip().rstrip(".") for each in listed for part in each.split(" + "))
+    return list(filter(None, parts))
 
 
 def _file_end(path: str, column: str) -> End:
@@ -76,14 +78,17 @@ def ends(cells: dict[str, str], side: str) -> list[End]:
     columns = _listed(said(cells, f"{side}_column" if f"{side}_column" in cells else side))
     if not columns:
         return [end(cells, side, each, "") for each in tables]
-    found = []
+    found: list[End] = []
     for place, column in enumerate(columns):
         qualifier = tuple(map(str.lower, name_parts(column)[-2:-1]))
         meant = [each for each in tables if name_parts(each.lower())[-1:] == qualifier] or tables
         if len(meant) > 1 and len(meant) != len(columns) > 1:
             raise UnreadableError(f"{column} may belong to any of {', '.join(meant)}")
         meant = meant[place : place + 1] if len(meant) == len(columns) else meant
-        found += [end(cells, side, each, column) for each in meant or [""]]
+        if meant or qualifier or not found:
+            found += [end(cells, side, each, column) for each in meant or [""]]
+        else:  # as in `orders.net, tax`
+            found.append(found[-1]._replace(column=name_parts(column)[-1]))
     return found
 
 
