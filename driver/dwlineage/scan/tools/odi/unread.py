@@ -14,7 +14,8 @@ _MOVE_NO_DATA = words(
     "dwgexportsummary referencedobject origtxt morigtxt mtxt exptxt exptxtheader project folder"
     " modfolder submodel scenfolder grpstate state2 objstate flexfield ffvalue ffvaluem ffvaluew"
     " col key keycol join joincol cond tableformattype sequence ufunctechno userexit linetrtue"
-    " ueused kmtemplatejoin execunit execunitgrp phyexpr lpvar lpstepvar connect connectprop techno dt convdt"
+    " ueused kmtemplatejoin execunit execunitgrp phyexpr lpvar lpstepvar"
+    " connect connectprop techno dt convdt"
     " indextype grpaction action lineaction locrep agent lagent alloc planagent"
 )
 # Each with what to call it, the field of its name, and the classes of its parts.
