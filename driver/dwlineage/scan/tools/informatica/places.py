@@ -16,6 +16,10 @@ _FILE_SETTINGS = {
     "target": ("Output file directory", "Output filename"),
     "other": ("Lookup source file directory", "Lookup source filename"),
 }
+# DB2 is no dialect of ours, but this is most often all that sets its queries apart.
+_ISOLATION = re.compile(
+    r"\b(?:with\s+(?:ur|cs|rs|rr)|for\s+(?:read|fetch)\s+only)\b(?!\s*(?:as\b|\())", re.I
+)
 OUTER_JOIN = re.compile(r"(?<!\$)\{\s*(?:oj\b)?((?:\$\{\w+\}|[^{}])*)\}", re.I)
 
 
@@ -108,7 +112,7 @@ def _plain(sql: str) -> str:
     def join(found: re.Match[str]) -> str:
         return found[1] if re.search(r"(?i)\bjoin\b", found[1]) else found[0]
 
-    return OUTER_JOIN.sub(join, sql).replace("\\;", ";")
+    return OUTER_JOIN.sub(join, _ISOLATION.sub("", sql)).replace("\\;", ";")
 
 
 def query_of(

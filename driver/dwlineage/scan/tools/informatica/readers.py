@@ -19,7 +19,7 @@ from dwlineage.scan.tools.package import Step
 from dwlineage.stages import Place, Value
 
 _COMMENTS = re.compile(r"--.*|/\*[\s\S]*?\*/")
-_STAR = re.compile(r"\s*select\s+(?:distinct\s+)?(?:\w+\.)?\*\s*from\b", re.I)
+_STAR = re.compile(r"\s*sel(?:ect)?\s+(?:distinct\s+)?(?:\w+\.)?\*\s*from\b", re.I)
 _ROWS = "rows"  # the alias of what is read
 
 
