@@ -224,21 +224,41 @@ class _Script:
             self._value(tokens)
 
 
+def _code(node: Node, *kinds: str) -> list[Token]:
+    """Scripts of type 0 run for each row, those of type 1 before the first, and -1 is a library."""
+    scripts = node.xml.all("jsScripts/jsScript")
+    chosen = (each for each in scripts if each.value("jsScript_type", "0") in kinds)
+    return tokens_of("\n;".join(each.value("jsScript_script") for each in chosen))
+
+
+def _kept_between_rows(tokens: list[Token]) -> set[str]:
+    """Names that are assigned, and also tested by `typeof` or declared with no value."""
+    flat = list(flattened(tokens))
+    around = [
+        (text_at(flat, n - 1), each.text, text_at(flat, n + 1)) for n, each in enumerate(flat)
+    ]
+    tested = {name for before, name, _ in around if before == "typeof"}
+    bare = {name for before, name, after in around if before == "var" and after != "="}
+    return (tested | bare) & {name for _, name, after in around if after in _ASSIGNMENTS}
+
+
 @reads("ScriptValueMod ScriptValue")
 def _javascript(node: Node) -> None:
     script, listed = _Script(node), node.xml.all("fields/field")
-    codes = [(each.value("jsScript_type"), each) for each in node.xml.all("jsScripts/jsScript")]
-    # Type 0 runs for each row, and type 2 after the last. The others set things up.
-    texts = [
-        each.value("jsScript_script")
-        for kind, each in sorted(codes, key=lambda pair: pair[0] == "0")
-        if kind != "2"
-    ]
-    tokens = tokens_of(";\n".join(texts or [node.xml.value("script")]))
-    for each in listed:
-        if is_set(each, "replace") and each.value("rename") in ("", name := each.value("name")):
-            script.variables[name] = node.field(name)
-    script.run(tokens)
+    tokens = _code(node, "0") or tokens_of(node.xml.value("script"))
+    script.run(_code(node, "1", "-1"))
+    kept = {*script.variables, *_kept_between_rows(tokens)}
+    script.variables = dict.fromkeys(sorted(kept), constant("undefined")) | script.variables
+    in_place = {
+        name: node.field(name)
+        for each in listed
+        if is_set(each, "replace") and each.value("rename") in ("", name := each.value("name"))
+    }
+    # The second row sees what the first one left.
+    for _ in range(2 if kept else 1):
+        left = {name: value for name, value in script.variables.items() if name in kept}
+        script.variables = left | in_place
+        script.run(tokens)
     added, replaced = {}, {name: script.read(name) for name in sorted(script.changed_fields)}
     for each in listed:
         name = each.value("name")

@@ -1,0 +1,1 @@
+insert into more (id) select id from stage_b;
