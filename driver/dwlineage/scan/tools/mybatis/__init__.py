@@ -1,5 +1,7 @@
 """MyBatis mappers and iBATIS SQL maps. Each statement is a job of the kind `query`."""
 
+import re
+
 from dwlineage.dialects import DIALECTS, words
 from dwlineage.errors import UnreadableError
 from dwlineage.scan.tools import values
@@ -13,6 +15,9 @@ from dwlineage.scan.tools.package import Package, Step
 from dwlineage.stages import Connection, Place, Value
 
 _STATEMENTS = words("select insert update delete statement procedure")
+_PRODUCT_IN_PATH = re.compile(
+    r"(?i)(?<![a-z])(?:mysql|mariadb|oracle|postgres(?:ql)?|sqlserver|mssql)(?![a-z])"
+)
 
 
 def scan(package: Package) -> None:
@@ -30,6 +35,9 @@ class _Statement:
     def __init__(self, package: Package, mappers: Mappers, element: Element, name: str) -> None:
         self._package, self._mappers, self._element, self._name = package, mappers, element, name
         self._dialect = package.connection("").dialect
+        # Applications keep a copy of each mapper for each database. `--dialect` goes before that.
+        named = dialect_of("".join(_PRODUCT_IN_PATH.findall(package.file)[-1:]))
+        self._usual = package.connection("", usual_dialect=named).dialect
         self._keys: dict[str, Value] = {}
 
     def read(self) -> None:
@@ -68,10 +76,11 @@ class _Statement:
 
     def _connection(self, database: str | None) -> Connection | None:
         """A `databaseId` changes the dialect. It is the same tables that are meant."""
-        if not database or dialect_of(database) in (None, self._dialect):
+        dialect = dialect_of(database or "") or self._usual
+        if dialect == self._dialect:
             return None
-        connection = self._package.connection(database, database)
-        return connection if connection.mapped_by else connection._replace(schema=None)
+        connection = self._package.connection(database or dialect)
+        return connection if connection.mapped_by else Connection(connection.name, dialect)
 
     def _queries(self, step: Step, element: Element, keys: dict[str, Value]) -> list[Place]:
         database = element.get("databaseId", self._element.get("databaseId"))

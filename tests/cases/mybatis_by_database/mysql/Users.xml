@@ -1,0 +1,3 @@
+<mapper namespace="app.Users">
+  <update id="fill">update s.users set contact = ifnull(mail, "none")</update>
+</mapper>
