@@ -33,7 +33,7 @@ def _paths(node: Node) -> list[str]:
     xml, document = node.xml, node.document
     naming = xml.value("accept_field") if is_set(xml, "accept_filenames") else ""
     if node.streams:
-        naming = naming or xml.value("filename_field")
+        naming = naming or xml.value("filename_field") or xml.value("filename_Field")
     masks = chain((each.value(".") for each in xml.all("file/filemask")), repeat(""))
     paths = [
         posixpath.join(document.path(name), document.fill(mask)) if mask else document.path(name)
@@ -59,7 +59,7 @@ def _file_input(node: Node) -> None:
         parts = {name: values.applied("extract", node.field(holder)) for name in names}
         node.change(parts | _about(node), without=[holder] * is_set(xml, "removeSourceField"))
         return
-    keeps = is_set(xml, "passing_through_fields") or is_set(xml, "IsInFields")
+    keeps = any(is_set(xml, tag) for tag in ("passing_through_fields", "IsInFields", "filefield"))
     for path in _paths(node):
         node.give(
             {name: values.field(_FILE, name) for name in names} | _about(node),

@@ -105,7 +105,7 @@ class _Script:
             self.run(tokens[0].inside)
         elif word == "function":
             self._declare(text_at(tokens, 1), tokens[2:])
-        elif word == "if":
+        elif word == "if" and tokens[1:]:
             self._branch(tokens)
         elif word == "for" and text_at(head, 1 + (text_at(head, 0) == "var")) in ("in", "of"):
             head = [each for each in head if each.text != "var"]

@@ -108,6 +108,12 @@ def _route_reports(node: Node) -> None:
             node.step.write(stream, {name: constant("about the run") for name in names if name})
 
 
+@reads("StepsMetrics")
+def _metrics(node: Node) -> None:
+    names = (each.value(".") for each in node.xml.all("*") if each.tag.endswith("field"))
+    node.change({name: constant("about the run") for name in names})
+
+
 @reads("JobExecutor")
 def _job_executor(node: Node) -> None:
     _start(node)
@@ -130,12 +136,14 @@ def _entrance(node: Node) -> None:
         node.change()
         return
     givers = callers.givers_of_rows(node.document) if node.kind == "RowsFromResult" else []
-    parts = [part for each in givers if (part := _part(node, each, stores=False))]
+    others = [each for each in givers if each.file not in (*node.flow.outer, node.document.file)]
+    parts = [part for each in others if (part := _part(node, each, stores=False))]
     for part in parts:
         for name in part.named("RowsToResult"):
             node.give(passes=[part.stream(name)])
-    if not parts:
+    if not givers:
         node.step.doubt("nothing in the folders given hands rows to this step")
+    if not parts:
         node.give({name: lost(name) for name in texts(node.xml, "fields/field/name")})
 
 
