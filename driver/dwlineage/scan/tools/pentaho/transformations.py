@@ -41,7 +41,8 @@ def _read_flow(flow: Flow) -> None:
     joined = {name for hop in flow.hops for name in hop}
     disabled = {name for end in ("from", "to") for name in texts(document.root, f"order/hop/{end}")}
     backwards = [(target, source) for source, target in flow.hops]
-    wanted = set(flow.steps if flow.stores else reached(flow.named("RowsToResult"), backwards))
+    exits = flow.named("RowsToResult", "MappingOutput")
+    wanted = set(flow.steps if flow.stores else reached(exits, backwards))
     for name in filter(wanted.__contains__, reached(flow.steps, flow.hops)):
         xml = flow.steps[name]
         runs = name in joined or (name not in disabled and xml.value("GUI/draw") != "N")
