@@ -96,7 +96,9 @@ def rows_of_sql(actor: Actor, sql: Place, bound: list[Rows], is_read: bool) -> R
     if results:
         alike = [each for each in results if len(each.entries) == len(results[0].entries)]
         filters = set().union(*(each.filters for each in alike))
-        return Rows(union_of(alike, by_name=False), filters).renamed(sql.columns)
+        rows = Rows(union_of(alike, by_name=False), filters)
+        is_closed = not rows.opens() and rows.rest is None
+        return rows.renamed(sql.columns[: len(rows.entries)] if is_closed else sql.columns)
     if missing := _missing_procedure(actor, nodes):
         return missing
     if statement.status == "parsed":
