@@ -74,6 +74,10 @@ class References:
 
     def _unqualified(self, name: str, scope: Scope, in_filter: bool) -> Value | None:
         actor = self.actor
+        if not name:
+            if actor.dialect.family != "tsql":  # There it may be an empty string.
+                actor.doubt("a quoted name is empty")
+            return {}
         if actor.dialect.variables_first or name[0] in "@:$":
             if (variable := actor.variables.value((name,))) is not None:
                 return variable

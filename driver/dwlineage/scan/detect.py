@@ -41,6 +41,7 @@ _BY_ROOT_ELEMENT: dict[str, Format] = {
     r"DTS:Executable\b": "ssis",
     r"POWERMART\b": "informatica",
     r"transformation>\s*<info>|job>\s*<name>[\s\S]*<job_(?:version|status)": "pentaho",
+    r"repository>\s*<(?:transformations|jobs)>": "pentaho",
     r"SunopsisExport\b": "odi",
     r"Report\s[^>]*/reportdefinition": "ssrs",
     r"mapper\s[^>]*namespace|sqlMap[\s>]": "mybatis",

@@ -11,6 +11,8 @@ MAX_RUNS = 100
 
 def scan(package: Package) -> None:
     root = package.xml()
+    if root.tag == "repository":
+        raise UnreadableError("an export of a whole repository is not read; export its files")
     if root.tag not in ("transformation", "job"):
         reason = f"this is no Pentaho transformation or job: its root element is {root.tag}"
         raise UnreadableError(reason, line=root.line)
