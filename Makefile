@@ -50,7 +50,7 @@ psql: store
 
 test: .venv/.dev postgres
 	.ci/setup chromium
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check --quiet .

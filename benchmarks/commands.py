@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ _SAMPLE_SECONDS = 0.5
 class Run:
     seconds: float  # from the start of the process to its end
     peak_bytes: int
+    output: bytes
     phases: dict[str, float]
 
 
@@ -40,12 +41,12 @@ class Store:
     url: str
     connection: psycopg.Connection
 
-    def run(self, *arguments: str | Path) -> Run:
+    def timed(self, *arguments: str | Path) -> Run:
         # Writing out an earlier run's pages is no part of this one.
         self.connection.execute("CHECKPOINT")
         command = [sys.executable, "-m", "dwlineage", "--dsn", self.url, *map(str, arguments)]
         began, peak, output = time.perf_counter(), 0, b""
-        with subprocess.Popen([*command, "-q", "--format=json"], stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             watched = psutil.Process(process.pid)
             while process.returncode is None:
                 try:
@@ -55,9 +56,15 @@ class Store:
         seconds = time.perf_counter() - began
         if process.returncode:
             raise SystemExit(f"dwlineage {arguments[0]} failed")
-        summary = json.loads(output)
+        return Run(seconds, peak, output, {})
+
+    def run(self, *arguments: str | Path) -> Run:
+        """A load or refresh, with its phases."""
+        run = self.timed(*arguments, "-q", "--format=json")
+        summary = json.loads(run.output)
         phases = (summary[0] if isinstance(summary, list) else summary)["phases"]
-        return Run(seconds, peak, phases | {"start and commit": seconds - sum(phases.values())})
+        rest = run.seconds - sum(phases.values())
+        return replace(run, phases=phases | {"start and commit": rest})
 
     def values(self, query: str, *parameters: object) -> list[Any]:
         return [value for (value,) in self.connection.execute(query, parameters or None)]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+import usage
 import viewer
 from commands import Run, Store, empty_store
 from queries import LOOKUPS, largest_hub, latencies, lookups_that_scan, question_latencies
@@ -165,25 +166,36 @@ class Benchmark:
         self.report.add_memory("Peak memory of the driver at scale 10", run, 4)
 
 
+PARTS = ("graph", "viewer", "shapes", "usage", "sqllineage", "scale-10")
+
+
+def _measure(benchmark: Benchmark, parts: list[str]) -> None:
+    scale_1 = benchmark.scale_1() if {"graph", "scale-10"} & {*parts} else None
+    if "viewer" in parts:
+        benchmark.overview()
+    if "shapes" in parts:
+        benchmark.extreme_shapes()
+    for name, module in (("usage", usage),):
+        if name in parts:
+            with empty_store(benchmark.server_url) as store:
+                module.measure(store, benchmark.folder, benchmark.report)
+    if "sqllineage" in parts:
+        benchmark.against_sqllineage()
+    if scale_1 and "scale-10" in parts:
+        benchmark.scale_10(scale_1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skip-scale-10", action="store_true", help="leave out the longest part")
-    parser.add_argument("--skip-sqllineage", action="store_true", help="leave out the comparison")
-    options = parser.parse_args()
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
+    parts = list(parser.parse_args().only)
     with tempfile.TemporaryDirectory(prefix="dwlineage") as folder:
         os.environ["DWLINEAGE_HOME"] = f"{folder}/home"
         url = server.start()
         try:
             with empty_store(url) as store:
                 report = Report(store.values("SHOW server_version")[0].split()[0])
-            benchmark = Benchmark(Path(folder), url, report)
-            scale_1 = benchmark.scale_1()
-            benchmark.overview()
-            benchmark.extreme_shapes()
-            if not options.skip_sqllineage:
-                benchmark.against_sqllineage()
-            if not options.skip_scale_10:
-                benchmark.scale_10(scale_1)
+            _measure(Benchmark(Path(folder), url, report), parts)
         finally:
             server.stop()
     print(report)

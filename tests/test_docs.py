@@ -9,13 +9,8 @@ import pytest
 from product import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SESSIONS = [
-    pytest.param(command, output, id=f"{page.stem}: {command[:50]}")
-    for page in PAGES
-    for command, output in re.findall(
-        r"(?s)```console\n\$ (dwlineage .*?)(?<!\\)\n(.*?)```", page.read_text()
-    )
-]
+SESSION = re.compile(r"(?s)```console\n\$ (dwlineage .*?)(?<!\\)\n(.*?)```")
+SESSIONS = {page.stem: found for page in PAGES if (found := SESSION.findall(page.read_text()))}
 RECIPES = re.findall(r"(?s)```sql\n(.*?)```", (ROOT / "docs" / "questions.md").read_text())
 
 
@@ -25,9 +20,13 @@ def shop(reused_product):
     return reused_product
 
 
-@pytest.mark.parametrize(("command", "output"), SESSIONS)
-def test_a_command_prints_what_the_docs_show(shop, command, output):
-    assert shop.run(*shlex.split(command.replace("\\\n", " "))[1:]).stdout == output
+@pytest.mark.parametrize("page", SESSIONS)
+def test_a_pages_commands_print_what_it_shows(product, page):
+    """They run in order, on the example. What the page shows of stderr comes last."""
+    product.run("load", "examples/shop", "--source", "main")
+    for command, output in SESSIONS[page]:
+        done = product.run(*shlex.split(command.replace("\\\n", " "))[1:], env={"PGTZ": "UTC"})
+        assert output in (done.stdout, done.stdout + done.stderr), command
 
 
 @pytest.mark.parametrize("query", RECIPES, ids=lambda query: query.splitlines()[0][3:60])

@@ -278,6 +278,8 @@ CALLS = {
     "search": ["'t3'"],
     "column_edges_at": ["1"],
     "find": ["'T3.a'"],
+    "zombies": ["", "0"],
+    "unused_columns": ["0"],
     "diff": ["", "1, 1"],
 }
 

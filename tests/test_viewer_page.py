@@ -271,6 +271,12 @@ def test_changes_between_loads(page):
     expect(page.get_by_role("link", name="Next")).to_be_visible()
 
 
+def test_the_report_has_the_coverage_and_says_what_it_lacks(page):
+    page.goto("/?page=report")
+    expect(page.get_by_role("heading", name="Coverage")).to_be_visible()
+    expect(page.get_by_text("no usage is loaded")).to_be_visible()
+
+
 def test_dark_follows_the_system_until_chosen(page):
     page.emulate_media(color_scheme="dark")
     page.goto("/")

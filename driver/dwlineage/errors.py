@@ -33,3 +33,14 @@ def reason_of(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "the statement is nested too deeply"
     return f"dwlineage could not analyse this statement ({type(error).__name__}: {error})"
+
+
+def message_of(error: Exception) -> str | None:
+    """Of a command's failure. None for what is a fault of ours, whose traceback is wanted."""
+    if isinstance(error, (LineageError, OSError)):
+        return str(error)
+    import psycopg
+
+    if isinstance(error, psycopg.Error):
+        return error.diag.message_primary or str(error).partition("\n")[0]
+    return None

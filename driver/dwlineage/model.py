@@ -316,10 +316,11 @@ class Alter:
 
 @dataclass(slots=True)
 class Empty:
-    """TRUNCATE or DROP."""
+    """TRUNCATE or DROP. With `refills`, a write with no lineage: REFRESH, or COPY from a client."""
 
     names: tuple[Name, ...]
     drops: bool
+    refills: bool = False
 
 
 @dataclass(slots=True)

@@ -13,11 +13,12 @@ import sys
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from dwlineage.errors import UnreadableError
 from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, read_head, wide_encoding
 
 MAX_TITLE_ROWS = 50
+_FIRST_BLOCK, _BLOCK = 50, 500  # rows
 _DELIMITERS = ",;\t|"
 _OFFICE_97 = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
 _LARGEST_GLANCE = 1 << 24  # openpyxl reads all of a workbook's strings before its first row
@@ -32,6 +34,10 @@ _GUARDED_FORMULA = re.compile(r"'[=+\-@\t\r]")
 _WORKBOOK_ESCAPE = re.compile(r"_x(00[01][\dA-F])_")
 
 Cells = tuple[int, list[str]]  # a row's first line, and its cells
+
+
+class UnclosedQuoteError(UnreadableError):
+    """The rows before it have been given."""
 
 
 def _key(title: str) -> str:
@@ -80,6 +86,20 @@ class Row(NamedTuple):
     fault: str | None = None  # why its cells cannot be trusted
 
 
+class Block(NamedTuple):
+    """Many rows by column, which is several times quicker to work through."""
+
+    sheet: str
+    lines: Sequence[int]
+    cells: dict[str, list[str]]
+    faults: dict[int, str]  # by line
+
+    def rows(self) -> Iterator[Row]:
+        for line, *cells in zip(self.lines, *self.cells.values(), strict=True):
+            named = dict(zip(self.cells, cells, strict=True))
+            yield Row(self.sheet, line, named, self.faults.get(line))
+
+
 class _Header(NamedTuple):
     line: int
     cells: list[str]
@@ -89,9 +109,10 @@ class _Header(NamedTuple):
 def _header(rows: Iterator[Cells], columns: Columns) -> tuple[_Header | None, Iterator[Cells]]:
     """The header, and the rows after it."""
     above: list[str] = []
-    for line, cells in islice(rows, MAX_TITLE_ROWS):
+    filled = _filled(rows)
+    for line, cells in islice(filled, MAX_TITLE_ROWS):
         if places := columns.places(cells, above):
-            following = list(islice(rows, 1))
+            following = list(islice(filled, 1))
             for next_line, below in following:
                 if len(finer := columns.places(below, cells)) > len(places):
                     return _Header(next_line, below, finer), rows
@@ -106,19 +127,43 @@ def _filled(rows: Iterable[Cells]) -> Iterator[Cells]:
             yield line, trimmed
 
 
-def _named(sheet: str, header: _Header, rows: Iterator[Cells]) -> Iterator[Row]:
-    width = len(header.cells)
-    for line, cells in rows:
-        if cells == header.cells:  # It is repeated on each page, or files were joined.
-            continue
-        fault = None
-        if not sheet and any(cells[width:]):
-            fault = (
-                f"the row has {len(cells)} cells but the header has {width};"
-                " put quotes around a cell that holds the delimiter"
-            )
-        cells += [""] * (width - len(cells))
-        yield Row(sheet, line, {name: cells[at] for name, at in header.places.items()}, fault)
+def _block(sheet: str, header: _Header, rows: list[Cells]) -> Block:
+    width, faults = len(header.cells), {}
+    lines, table = list(map(itemgetter(0), rows)), list(map(itemgetter(1), rows))
+    firsts = set(map(str.strip, map(itemgetter(0), table))) if all(table) else {""}
+    if set(map(len, table)) != {width} or firsts & {"", header.cells[0]}:
+        # A header is repeated on each page, or where files were joined.
+        rows = [row for row in _filled(rows) if row[1] != header.cells]
+        lines, table = [line for line, _ in rows], [cells + [""] * width for _, cells in rows]
+        faults = {
+            line: f"the row has {len(cells)} cells but the header has {width};"
+            " put quotes around a cell that holds the delimiter"
+            for line, cells in rows
+            if not sheet and any(cells[width:])
+        }
+    named = {}
+    for name, at in header.places.items():
+        cells = list(map(str.strip, map(itemgetter(at), table)))
+        if not sheet and "\0'" in "\0".join(["", *cells]):
+            cells = [cell[1:] if _GUARDED_FORMULA.match(cell) else cell for cell in cells]
+        named[name] = cells
+    return Block(sheet, lines, named, faults)
+
+
+def _blocks(sheet: str, header: _Header, rows: Iterator[Cells]) -> Iterator[Block]:
+    """At least one, so that a header with no rows is seen."""
+    size = _FIRST_BLOCK
+    while True:
+        taken: list[Cells] = []
+        try:
+            taken.extend(islice(rows, size))
+        except UnclosedQuoteError:
+            yield _block(sheet, header, taken)
+            raise
+        yield _block(sheet, header, taken)
+        if len(taken) < size:
+            return
+        size = _BLOCK
 
 
 # CSV
@@ -129,9 +174,12 @@ def _lines(path: Path) -> Generator[str]:
         wide = wide_encoding(stream.read(HEAD_BYTES))
     # Latin-1 keeps the bytes, so that each line can be decoded by itself.
     with io.TextIOWrapper(opened(path), wide or "latin-1", "replace") as stream:
-        for line in stream:
-            text = line if wide or line.isascii() else decoded(line.encode("latin-1"))
-            yield text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
+        while lines := stream.readlines(HEAD_BYTES):
+            whole = "".join(lines)
+            if not whole.isascii() or "\0" in whole or "\x1a" in whole:
+                texts = lines if wide else (decoded(line.encode("latin-1")) for line in lines)
+                lines = [text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "") for text in texts]
+            yield from lines
 
 
 def _split(lines: Iterable[str], delimiter: str, is_whole: bool) -> Iterator[Cells]:
@@ -146,29 +194,28 @@ def _split(lines: Iterable[str], delimiter: str, is_whole: bool) -> Iterator[Cel
     reader, line = csv.reader(watched(), delimiter=delimiter, skipinitialspace=True), 1
     for cells in reader:
         if has_ended and is_whole:
-            raise UnreadableError("a quote is never closed, so the rest is not read", line)
-        yield line, [cell[1:] if _GUARDED_FORMULA.match(cell) else cell for cell in cells]
+            raise UnclosedQuoteError("a quote is never closed, so the rest is not read", line)
+        yield line, cells
         line = reader.line_num + 1
 
 
-def _csv_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Row | None]:
+def _csv_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Block]:
     head = read_head(path)
     if head is None:
         raise UnreadableError("the file is neither text nor an XLSX workbook")
     start = re.split(r"(?<=\n)", re.sub(r"\r\n?", "\n", head))
 
     def known_columns(delimiter: str) -> int:
-        header, _ = _header(_filled(_split(start, delimiter, False)), columns)
+        header, _ = _header(_split(start, delimiter, False), columns)
         return len(header.places) if header else 0
 
     delimiter = max(_DELIMITERS, key=known_columns)
     if at_a_glance and not known_columns(delimiter):
         return
     with closing(_lines(path)) as lines:
-        header, rows = _header(_filled(_split(lines, delimiter, True)), columns)
+        header, rows = _header(_split(lines, delimiter, True), columns)
         if header:
-            yield None
-            yield from _named("", header, rows)
+            yield from _blocks("", header, rows)
 
 
 # XLSX
@@ -187,7 +234,7 @@ def _is_large(path: Path) -> bool:
     return max(strings, path.stat().st_size) > _LARGEST_GLANCE
 
 
-def _workbook_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Row | None]:
+def _workbook_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Block]:
     import openpyxl
 
     try:
@@ -200,17 +247,15 @@ def _workbook_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs state them wrongly.
                 values = (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
-                header, rows = _header(_filled(enumerate(values, 1)), columns)
+                header, rows = _header(enumerate(values, 1), columns)
                 if header:
-                    yield None
-                    yield from _named(sheet.title, header, rows)
+                    yield from _blocks(sheet.title, header, rows)
     except Exception as error:  # openpyxl lets through whatever zipfile and XML parsers raise.
         reason = str(error).partition("\n")[0]
         raise UnreadableError(f"the workbook cannot be read: {reason}") from None
 
 
-def _rows(path: Path, columns: Columns, at_a_glance: bool) -> Generator[Row | None]:
-    """None stands for each header."""
+def _rows(path: Path, columns: Columns, at_a_glance: bool) -> Generator[Block]:
     try:
         with path.open("rb") as file:
             mark = file.read(4)
@@ -224,12 +269,15 @@ def _rows(path: Path, columns: Columns, at_a_glance: bool) -> Generator[Row | No
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    return (row for block in read_blocks(path, columns) for row in block.rows())
+
+
+def read_blocks(path: Path, columns: Columns) -> Iterator[Block]:
     """The rows below the header, of each sheet that has one. Empty rows are left out."""
     has_header = False
-    for row in _rows(path, columns, at_a_glance=False):
+    for block in _rows(path, columns, at_a_glance=False):
         has_header = True
-        if row:
-            yield row
+        yield block
     if not has_header:
         raise UnreadableError(
             f"none of the first {MAX_TITLE_ROWS} rows is a header with {columns.needed}"
@@ -240,9 +288,8 @@ def first_rows(path: Path, columns: Columns, count: int) -> list[Row]:
     """A cheap look at a file that may be anything. No rows if it has no such header."""
     found: list[Row] = []
     try:
-        with closing(_rows(path, columns, at_a_glance=True)) as rows:
-            for row in islice(filter(None, rows), count):
-                found.append(row)
+        with closing(_rows(path, columns, at_a_glance=True)) as blocks:
+            found.extend(islice((row for block in blocks for row in block.rows()), count))
     except UnreadableError:
         pass
     return found

@@ -10,4 +10,4 @@ COMMENT ON VIEW lineage.accesses IS
 COMMENT ON COLUMN lineage.accesses.actor IS 'The routine or script.';
 COMMENT ON COLUMN lineage.accesses.object IS 'The table, view or file.';
 COMMENT ON COLUMN lineage.accesses.mode IS
-    'read, write, or delete (also TRUNCATE and INSERT OVERWRITE).';
+    'read, write (also REFRESH), or delete (also TRUNCATE and INSERT OVERWRITE).';

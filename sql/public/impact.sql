@@ -60,11 +60,24 @@ BEGIN
     ) AS code ON true
     WHERE reached.node_id NOT IN (SELECT unnest(v_parts))
     ORDER BY 3 DESC, 4 DESC, 5, 1;
+
+    IF EXISTS (SELECT FROM lineage_store.shape_touch) THEN
+        RETURN QUERY
+        SELECT counts.user_name, 'user', 'reads', max(reached.weight), min(reached.depth) + 1,
+               NULL::text, NULL::integer
+        FROM unnest(v_values || v_rows) AS reached
+        JOIN lineage_store.shape_touch AS touch USING (node_id)
+        JOIN lineage_store.heeded_count AS counts USING (shape_id)
+        WHERE touch.mode = 'read'
+        GROUP BY counts.user_name
+        ORDER BY 4 DESC, 5, 1;
+    END IF;
 END
 $$;
 
 COMMENT ON FUNCTION lineage.impact IS
     'What a change to node, or to anything in it, affects. effect is fails (a statement that names '
     'it, listed under the table it writes, its routine or its file), values (a column computed '
-    'from it) or rows (a table whose rows it decides). weight is the largest product along a path; '
-    'depth, file and line are that path''s length and last step.';
+    'from it), rows (a table whose rows it decides) or reads (a user whose logged queries read any '
+    'of these). weight is the largest product along a path; depth, file and line are that path''s '
+    'length and last step.';

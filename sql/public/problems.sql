@@ -5,10 +5,12 @@ SELECT source.name::text AS source_name, statement.file::text AS file,
        CASE WHEN statement.status IN ('partial', 'failed') THEN statement.status::text
             ELSE 'clash' END AS status,
        statement.error::text AS error, statement.sql::text AS sql,
-       statement.id::bigint AS statement_id
+       statement.id::bigint AS statement_id, known.since_load::integer AS since_load
 FROM lineage_store.statement
 JOIN lineage_store.unit ON unit.id = statement.unit_id
 JOIN lineage_store.source ON source.id = unit.source_id
+LEFT JOIN lineage_store.known_problem AS known ON known.key
+    = lineage_store.problem_key(source.name, statement.file, statement.status, statement.sql)
 WHERE statement.error IS NOT NULL;
 
 COMMENT ON VIEW lineage.problems IS
@@ -21,3 +23,4 @@ COMMENT ON COLUMN lineage.problems.status IS 'partial, failed or clash.';
 COMMENT ON COLUMN lineage.problems.error IS 'The cause.';
 COMMENT ON COLUMN lineage.problems.sql IS 'Its text, without passwords.';
 COMMENT ON COLUMN lineage.problems.statement_id IS 'The id in lineage.statements.';
+COMMENT ON COLUMN lineage.problems.since_load IS 'The id of the load with which it came.';

@@ -59,5 +59,10 @@ BEGIN
         'access', 'local_feed'
     );
     RAISE DEBUG 'dwlineage: indexes';
+
+    CALL lineage_store.publish_problems(p_load);
+    CALL lineage_store.publish_shapes();
+    CALL lineage_store.publish_schedule();
+    RAISE DEBUG 'dwlineage: usage and schedule';
 END
 $$;

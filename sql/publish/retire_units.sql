@@ -14,6 +14,7 @@ BEGIN
     DELETE FROM lineage_store.filter WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.condition WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.call_link WHERE unit_id = ANY (p_units);
+    DELETE FROM lineage_store.routine_result WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.read WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.call WHERE unit_id = ANY (p_units);
     DELETE FROM lineage_store.access WHERE unit_id = ANY (p_units);

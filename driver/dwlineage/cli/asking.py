@@ -40,6 +40,9 @@ def sql(
     Example: dwlineage sql 'SELECT * FROM lineage.schema_edges'
     """
     with store(context, dsn) as connection:
+        connection.add_notice_handler(
+            lambda notice: remark(f"{notice.severity}: {notice.message_primary}")
+        )
         cursor = connection.execute(query.encode(errors="replace"))
         while cursor.nextset():
             pass

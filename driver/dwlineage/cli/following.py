@@ -77,15 +77,15 @@ downstream = _trail_command(
 
 
 def _headline(rows: list[Any], tables_of_columns: int) -> str:
-    fails, values, filtered = (
-        sum(row[2] == effect for row in rows) for effect in ("fails", "values", "rows")
+    fails, values, filtered, users = (
+        sum(row[2] == effect for row in rows) for effect in ("fails", "values", "rows", "reads")
     )
     return (
         f"{counted(fails, 'statement')} {'fails' if fails == 1 else 'fail'};"
         f" values change in {counted(values, 'column')} of {counted(tables_of_columns, 'table')};"
         f" rows change in {counted(filtered, 'table')};"
-        f" cost of change {sum(row[3] for row in rows):.1f}"
-    )
+        f" cost of change {sum(row[3] for row in rows if row[2] != 'reads'):.1f}"
+    ) + (f"; {counted(users, 'user')} affected" if users else "")
 
 
 def impact(

@@ -3,16 +3,17 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dwlineage.cli.options import Dsn, Format, FormatOption, store
+from dwlineage.cli.options import Days, Dsn, Format, FormatOption, Schema, store
 from dwlineage.cli.output import counted, print_json, print_rows, remark
+from dwlineage.cli.reporting import Style, written
 from dwlineage.dialects import DIALECTS, dialect_named
-from dwlineage.errors import UsageError
+from dwlineage.errors import CheckFailedError, UsageError, message_of
 
 if TYPE_CHECKING:
     from dwlineage.load.loader import Loader
@@ -173,10 +174,7 @@ def load(
             metavar="D", help=f"One of {', '.join(DIALECTS)}. Default: detected per file."
         ),
     ] = None,
-    schema: Annotated[
-        str | None,
-        typer.Option(metavar="S[,S2]", help="The search path for names without a schema."),
-    ] = None,
+    schema: Schema = None,
     database: Annotated[
         str | None, typer.Option(metavar="DB", help="The database for names without one.")
     ] = None,
@@ -234,6 +232,14 @@ def refresh(
         list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Default: all.")
     ] = None,
     fail_under: FailUnder = None,
+    on_problems: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COMMAND",
+            help="Pass the report to this shell command if it has news, or the refresh fails.",
+        ),
+    ] = None,
+    days: Days = 90,
     quiet: Quiet = False,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
@@ -242,9 +248,22 @@ def refresh(
 
     Example: dwlineage refresh --quiet --fail-under 95
     """
-    with loader_for(context, dsn, fail_under, quiet) as loader:
-        summaries = loader.refresh(sources or ())
+    from dwlineage.govern.alerts import alert, run_command
+    from dwlineage.govern.report import read_report
+
+    try:
+        with loader_for(context, dsn, fail_under, quiet) as loader:
+            summaries = loader.refresh(sources or ())
+    except Exception as error:
+        if on_problems:
+            with suppress(CheckFailedError):
+                run_command(on_problems, f"The refresh failed: {message_of(error) or error}\n")
+        raise
     _report(summaries, output, quiet, as_list=True)
+    if on_problems:
+        with store(context, dsn) as connection:
+            report = read_report(connection, days)
+            alert(connection, on_problems, report, written(report, Style.TEXT))
 
 
 def remove(

@@ -6,10 +6,21 @@ from typing import Annotated
 
 import typer
 
-from dwlineage.cli import asking, checking, database, exporting, following, loading, serving, tags
+from dwlineage.cli import (
+    asking,
+    checking,
+    database,
+    exporting,
+    following,
+    governing,
+    loading,
+    reporting,
+    serving,
+    tags,
+)
 from dwlineage.cli.options import Dsn
 from dwlineage.cli.output import remark
-from dwlineage.errors import LineageError
+from dwlineage.errors import message_of
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -28,6 +39,8 @@ for command in (
     asking.sql,
     asking.problems,
     loading.refresh,
+    reporting.report,
+    reporting.retire,
     asking.diff,
     checking.check,
     exporting.export,
@@ -37,6 +50,8 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(tags.app, name="tag")
+app.add_typer(governing.usage, name="usage")
+app.add_typer(governing.schedule, name="schedule")
 app.add_typer(database.app, name="db")
 
 
@@ -61,17 +76,6 @@ def dwlineage(
     """Read a data warehouse's code, and keep its column-level lineage in PostgreSQL."""
 
 
-def _message(error: Exception) -> str | None:
-    """None for what is a fault of ours, whose traceback is wanted."""
-    if isinstance(error, (LineageError, OSError)):
-        return str(error)
-    import psycopg
-
-    if isinstance(error, psycopg.Error):
-        return error.diag.message_primary or str(error).partition("\n")[0]
-    return None
-
-
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -79,7 +83,7 @@ def run() -> None:
     try:
         app(prog_name="dwlineage")
     except Exception as error:
-        message = _message(error)
+        message = message_of(error)
         if message is None:
             raise
         remark(f"dwlineage: {message}")

@@ -28,7 +28,18 @@ Dsn = Annotated[
     ),
 ]
 
-
+Dialect = Annotated[
+    str | None, typer.Option(metavar="D", help="The SQL's dialect. Default: that of the code.")
+]
+Schema = Annotated[
+    str | None, typer.Option(metavar="S[,S2]", help="The search path for names without a schema.")
+]
+Days = Annotated[
+    int,
+    typer.Option(
+        metavar="N", min=0, max=36500, help="Days without a read that make a zombie; 0 for all."
+    ),
+]
 Name = Annotated[
     str, typer.Argument(help="A column, table or schema, in any case. A unique ending is enough.")
 ]

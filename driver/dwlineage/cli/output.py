@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +16,12 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def printable_lines(text: str) -> str:
+    return _CONTROL.sub("?", text)
+
+
 def remark(text: str) -> None:
-    print(_CONTROL.sub("?", text), file=sys.stderr)
+    print(printable_lines(text), file=sys.stderr)
 
 
 def counted(number: int, noun: str) -> str:
@@ -30,7 +34,7 @@ def one_line(text: str, width: int | None = None) -> str:
     return line if width is None or len(line) <= width else line[: width - 1] + "…"
 
 
-def _table_cell(value: object) -> str:
+def table_cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}" if abs(value) >= 0.0005 or not value else f"{value:.1e}"
     if isinstance(value, datetime):
@@ -38,8 +42,20 @@ def _table_cell(value: object) -> str:
     return one_line(as_text(value))
 
 
+def json_text(value: object) -> str:
+    return json.dumps(value, default=json_value, ensure_ascii=False, indent=2)
+
+
 def print_json(value: object) -> None:
-    print(json.dumps(value, default=json_value, ensure_ascii=False, indent=2))
+    print(json_text(value))
+
+
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    cells = [list(map(one_line, header)), *(list(map(table_cell, row)) for row in rows)]
+    widths = [min(100, max(map(len, column))) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
 def print_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], output: Format) -> None:
@@ -48,18 +64,7 @@ def print_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], output: For
     elif output is Format.JSON:
         print_json([dict(zip(header, row, strict=True)) for row in rows])
     else:
-        cells = [
-            list(map(one_line, header)),
-            *([_table_cell(value) for value in row] for row in rows),
-        ]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        cells.insert(1, ["-" * min(width, 100) for width in widths])
-        for row in cells:
-            print(
-                "  ".join(
-                    cell.ljust(min(width, 100)) for cell, width in zip(row, widths, strict=True)
-                ).rstrip()
-            )
+        print("\n".join(table_lines(header, rows)))
 
 
 def print_result(cursor: "psycopg.Cursor[Any]", output: Format) -> None:

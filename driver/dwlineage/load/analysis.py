@@ -68,6 +68,11 @@ def _unit(
     return Unit(name, parsed.files, parsed.database, parsed.path, catalog).resolve(nodes)
 
 
+def resolved_unit(name: UnitName, code: Code, catalog: Catalog) -> Unit:
+    """Code that declares nothing for others."""
+    return _unit(name, parsed_from(code, []), catalog, _nodes(code.pieces))
+
+
 def survey(name: UnitName, code: Code, chunks: list[bytes] | None) -> tuple[Parsed, str]:
     """The model and the declarations. `chunks` are there if the unit was parsed in parts."""
     nodes = None

@@ -162,7 +162,8 @@ class Loader:
         [(has_outdated,)] = self.connection.execute(outdated, [parser_version()])
         if not (changes.units or changes.gone or has_outdated):
             return set()
-        # It imports sqlglot, which an idle refresh is spared.
+        # They import sqlglot, which an idle refresh is spared.
+        from dwlineage.load.shapes import resolve_shapes
         from dwlineage.load.update import Update
 
         if self._is_outermost:  # An outer transaction may roll back, and the drop would stay.
@@ -170,6 +171,8 @@ class Loader:
             drop_spare_indexes(self.connection, code_bytes)
         update = Update(self.connection, self._workers, self._end_phase)
         update.apply(changes.source_id, changes.units, changes.gone)
+        if self.connection.execute("SELECT FROM lineage_store.shape LIMIT 1").rowcount:
+            resolve_shapes(self.connection, self._workers)
         return update.touched
 
     def _publish(self, touched: set[int], summary: Summary) -> None:

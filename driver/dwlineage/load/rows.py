@@ -20,6 +20,7 @@ TABLES = (
     "filter",
     "condition",
     "call_link",
+    "routine_result",
     "read",
     "call",
     "access",
@@ -199,6 +200,11 @@ class Rows:
         self.rows["call_link"] = [
             f"{self.unit_id}\t{link.call}\t{number(link.routine)}\t{node_id(link.outer)}\t{node_id(link.inner)}\t{link.inward}\n"
             for link in self.unit.links
+        ]
+        self.rows["routine_result"] = [
+            f"{self.unit_id}\t{self.objects.actor(routine)}\t{node_id(column)}\n"
+            for table, routine in self.unit.results.items()
+            for column in table.columns.values()
         ]
 
     def _reads(self) -> None:

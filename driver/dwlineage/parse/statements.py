@@ -18,6 +18,7 @@ from dwlineage.model import (
     Formula,
     Name,
     Operation,
+    Query,
     Run,
     Source,
     TableName,
@@ -79,7 +80,6 @@ _MOVES_NO_DATA = frozenset(
         "notify",
         "unlisten",
         "deallocate",
-        "refresh",
         "security",
         "reassign",
         "collect",
@@ -332,6 +332,12 @@ def _truncate(span: Span) -> list[Action]:
     return [Empty(tuple(fragments.table_name(entry) for entry in entries), drops=False)]
 
 
+def _refresh(span: Span) -> list[Action]:
+    if not span.take("refresh materialized view(?: concurrently)?"):
+        return []
+    return [Empty((span.name(),), drops=False, refills=True)]
+
+
 def _use(span: Span) -> list[Action]:
     span.skip()
     if span.take("role|warehouse|secondary roles") and span:
@@ -413,10 +419,12 @@ def _execute(span: Span) -> list[Action]:
     return [run]
 
 
-def _transfer(opening: str, read: Callable[[Span], object]) -> Callable[[Span], list[Action]]:
+def _transfer(
+    opening: str, read: Callable[[Span], Query | Empty]
+) -> Callable[[Span], list[Action]]:
     def reader(span: Span) -> list[Action]:
-        query = read(span) if span.take(opening) else None
-        return [Run(query)] if query else []  # type: ignore[arg-type]
+        found = read(span) if span.take(opening) else None
+        return [found if isinstance(found, Empty) else Run(found)] if found else []
 
     return reader
 
@@ -443,6 +451,7 @@ _READERS: dict[str, Callable[[Span], list[Action]]] = {
     "alter": _alter,
     "drop": _drop,
     "truncate": _truncate,
+    "refresh": _refresh,
     "use": _use,
     "database": _use,
     "set": _set,

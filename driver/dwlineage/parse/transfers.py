@@ -4,6 +4,7 @@ import re
 
 from dwlineage.model import (
     Change,
+    Empty,
     FileName,
     Item,
     Query,
@@ -42,8 +43,8 @@ def _columns(group: Span | None) -> tuple[tuple[str, ...], ...]:
     return tuple(name[-1:] for name in group.names() if name[-1][0] != "@") if group else ()
 
 
-def read_copy(span: Span) -> Query | None:
-    """What follows COPY. None if the rows are the client's own."""
+def read_copy(span: Span) -> Query | Empty:
+    """What follows COPY."""
     span.take("into|binary")
     if span.at("@|'"):
         path = _path(span)
@@ -51,13 +52,14 @@ def read_copy(span: Span) -> Query | None:
         inside = span.group()
         return _unloaded(read_query(inside) if inside else _whole(span), path)
     inside = span.group()
-    table = None if inside else Source(TableName(fragments.table_name(span)))
+    names = () if inside else (fragments.table_name(span),)
+    table = Source(TableName(names[0])) if names else None
     columns = _columns(span.group())
     direction = span.until("from|to") is not None and span.skip()
     if direction not in ("from", "to"):
         raise span.unexpected("FROM or TO")
     if span.at("(?:local )?p?stdin"):
-        return None
+        return Empty(names, drops=False, refills=True)
     if direction == "from" and table:
         write = Write("insert", columns, sees_target=False)
         if transform := span.group():

@@ -142,7 +142,7 @@ class Ddl:
             if actor.temporaries.empty(name, empty.drops):
                 continue
             if not empty.drops:
-                actor.access(actor.tables(name), "delete")
+                actor.access(actor.tables(name), "write" if empty.refills else "delete")
             elif actor.key is None and not actor.is_void:
                 facts = actor.unit.catalog.table(actor.mention(name), actor.unit.name)
                 if isinstance(facts, TableFacts):

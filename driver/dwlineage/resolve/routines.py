@@ -118,7 +118,9 @@ class RoutineActor(Actor):
         for position, parameter in enumerate(routine.parameters):
             if parameter.gives:
                 fields = self.variables.fields((parameter.name,)) or []
-                self.variables.pour(output_table(self.identity, position), Rows(fields))
+                output = output_table(self.identity, position)
+                self.unit.results[output] = self.enclosing[-1]
+                self.variables.pour(output, Rows(fields))
                 if len(fields) > 1 and not Rows(fields).opens():
                     self.records[position] = tuple(
                         plain(each.name) for each in fields if isinstance(each, Field)
@@ -186,6 +188,7 @@ class RoutineActor(Actor):
                 self.result = self.result or layout_of(rows.entries)
             return
         target = result_table(self.identity)
+        self.unit.results[target] = self.enclosing[-1]
         mapping = self.writer.mapping(target, rows.filters)
         by_position = not rows.opens() and self._width() in (len(rows.entries), None)
         for position, each in enumerate(rows.entries):

@@ -41,6 +41,7 @@ class Unit:
         self.accesses: dict[tuple[Caller, Table, str, Statement], None] = {}
         self.calls: dict[tuple[Caller, Key, str, bool, Statement], None] = {}
         self.routines: dict[Key, tuple[str, Statement]] = {}
+        self.results: dict[Table, Key] = {}  # the locals that each routine gives its caller
         self.jobs: dict[str, Statement] = {}  # each with its first statement
         self.connections: dict[Connection, Statement] = {}
         self.schemas: dict[tuple[str, str], Statement] = {}

@@ -14,6 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from dwlineage.export.cells import json_value, write_csv
+from dwlineage.govern.report import read_report
 from dwlineage.viewer import details, drawing
 from dwlineage.viewer.database import Database, Reader, Row
 from dwlineage.viewer.guards import Guard
@@ -130,6 +131,23 @@ def problems(database: Store, text: str = "", status: str = "", start: Start = 0
     with database.reader() as reader:
         rows = reader.rows("problems", text=text, status=status, start=start, most=_PAGE_ROWS)
     return _json({"rows": rows, "page": _PAGE_ROWS})
+
+
+@api.get("/report")
+def report(database: Store, days: Annotated[int, Query(ge=0, le=36500)] = 90) -> Response:
+    with database.reader() as reader:
+        found = read_report(reader.connection, days)
+    sections = [
+        {
+            "title": each.title,
+            "columns": each.columns,
+            "rows": each.rows[:_PAGE_ROWS],
+            "total": len(each.rows),
+            "is_finding": each.identity > 0,
+        }
+        for each in found.sections
+    ]
+    return _json({"notes": found.notes, "sections": sections})
 
 
 @api.get("/changes")

@@ -7,6 +7,7 @@ import { fill, h } from "./dom.js";
 import { focusPage } from "./focus.js";
 import { overviewPage } from "./overview.js";
 import { problemsPage } from "./problems.js";
+import { reportPage } from "./report.js";
 import { startSearch } from "./search.js";
 import { startPage } from "./start.js";
 import { startTheme } from "./theme.js";
@@ -15,6 +16,7 @@ const PAGES = new Map([
   ["overview", overviewPage],
   ["problems", problemsPage],
   ["changes", changesPage],
+  ["report", reportPage],
 ]);
 let shown = {};
 

@@ -12,6 +12,7 @@ const EFFECTS = {
   fails: (total) => `${counted(total, "statement")} would fail`,
   values: (total) => `Values change in ${counted(total, "column")}`,
   rows: (total) => `Rows change in ${counted(total, "table")}`,
+  reads: (total) => `${counted(total, "user")} affected`,
 };
 
 const quiet = (...text) => h("p", { class: "quiet" }, text);
@@ -23,14 +24,17 @@ function section(title, items, total = items.length) {
 }
 
 function impact(effects) {
-  const cost = effects.reduce((sum, effect) => sum + effect.cost, 0);
+  const cost = effects.reduce(
+    (sum, effect) => sum + (effect.effect === "reads" ? 0 : effect.cost),
+    0,
+  );
   const blocks = Object.entries(EFFECTS).map(([name, words]) => {
     const { rows = [], total = 0 } = effects.find(({ effect }) => effect === name) ?? {};
     const item = (row) =>
-      name === "fails"
+      name === "fails" || name === "reads"
         ? entry(h("span", { class: "name" }, row.name), place(row))
         : entry(nodeLink(row.name), weight(row.weight));
-    return h(
+    return (total > 0 || name !== "reads") && h(
       "details",
       {},
       h("summary", {}, words(total)),

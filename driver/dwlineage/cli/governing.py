@@ -1,0 +1,159 @@
+"""The commands that load usage and schedules."""
+
+from dataclasses import astuple, fields
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dwlineage.cli.options import Dialect, Dsn, Format, FormatOption, Schema, store
+from dwlineage.cli.output import counted, print_result, print_rows, remark
+from dwlineage.dialects import dialect_named
+from dwlineage.errors import UsageError
+
+usage = typer.Typer(
+    help="Load query logs, which tell who uses what.", no_args_is_help=True, rich_markup_mode=None
+)
+schedule = typer.Typer(
+    help="Load the scheduler's jobs, and check them.", no_args_is_help=True, rich_markup_mode=None
+)
+
+_SHOWN = 5
+_USAGE_PROBLEMS = """
+    SELECT file, line, error, count(*) OVER () FROM lineage.usage_problems WHERE file = ANY (%s)
+    ORDER BY sql IS NOT NULL, file, line
+"""
+_SCHEDULE = """
+    SELECT (SELECT count(*) FROM lineage_store.job), (SELECT count(*) FROM lineage_store.job_wait),
+           (SELECT count(*) FROM lineage.schedule_gaps),
+           (SELECT count(DISTINCT cycle) FROM lineage.schedule_order)
+"""
+
+
+class Order(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+
+
+def _remark_problems(rows: list[tuple[str, int, str, int]], view: str) -> None:
+    for file, line, error, _ in rows[:_SHOWN]:
+        remark(f"{file}:{line}: {error}" if line else f"{file}: {error}")
+    if rows[_SHOWN:]:
+        remark(f"… and {rows[0][3] - _SHOWN:,} more, in lineage.{view}.")
+
+
+@usage.command("load")
+def load_usage(
+    context: typer.Context,
+    logs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE...",
+            help="PostgreSQL's csvlog or jsonlog; a CSV of time, user, query and optionally"
+            " application and calls; or a postgresql:// URL, for pg_stat_statements.",
+        ),
+    ],
+    dialect: Dialect = None,
+    schema: Schema = None,
+    database: Annotated[
+        str | None,
+        typer.Option(metavar="DB", help="The queries' database. A server's others are left out."),
+    ] = None,
+    time_zone: Annotated[
+        str, typer.Option(metavar="ZONE", help="Of times that give none, such as Europe/Tallinn.")
+    ] = "UTC",
+    date_order: Annotated[
+        Order | None, typer.Option(help="How to read 01/02/2024, if no other date tells.")
+    ] = None,
+    output: FormatOption = Format.TABLE,
+    dsn: Dsn = None,
+) -> None:
+    """Count the queries in logs. Literals are not stored, and nothing is counted twice.
+
+    Example: dwlineage usage load log/postgresql-*.csv
+    """
+    from zoneinfo import ZoneInfo
+
+    from dwlineage.govern.usage.loading import Loaded, Options, load_usage
+
+    try:
+        zone = ZoneInfo(time_zone)
+    except (KeyError, ValueError, OSError):
+        raise UsageError(f"no time zone {time_zone}; name one such as Europe/Tallinn") from None
+    name = dialect and dialect_named(dialect).name
+    options = Options(name, schema, database, zone, date_order.value if date_order else None)
+    with store(context, dsn) as connection:
+        loaded = load_usage(connection, logs, options)
+        problems = connection.execute(_USAGE_PROBLEMS, [[each.file for each in loaded]]).fetchall()
+    if output is not Format.TABLE:
+        print_rows([each.name for each in fields(Loaded)], map(astuple, loaded), output)
+    for each in loaded:
+        said = f"Loaded {each.file}: {each.queries:,} queries, {each.new_queries:,} of them new"
+        if each.first_time:
+            said += f", from {each.first_time:%Y-%m-%d} to {each.last_time:%Y-%m-%d}"
+        else:
+            said += "; a server logs them only with log_statement = all and lc_messages = C"
+        remark(said + (f"; {counted(each.lost_lines, 'line')} lost." if each.lost_lines else "."))
+    _remark_problems(problems, "usage_problems")
+
+
+@usage.command("clear")
+def clear_usage(context: typer.Context, dsn: Dsn = None) -> None:
+    """Forget all usage, so that logs can be loaded afresh.
+
+    Example: dwlineage usage clear
+    """
+    from dwlineage.govern.usage.loading import clear_usage
+
+    with store(context, dsn) as connection:
+        clear_usage(connection)
+
+
+@schedule.command("load")
+def load_schedule(
+    context: typer.Context,
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            help="A CSV of job, runs and depends_on; or Airflow DAG files, or a folder of them.",
+        ),
+    ],
+    dialect: Dialect = None,
+    schema: Schema = None,
+    dsn: Dsn = None,
+) -> None:
+    """Make the schedule that of these files. DAG files are read, never run.
+
+    Example: dwlineage schedule load examples/housekeeping/schedule.csv
+    """
+    from dwlineage.govern.schedule.loading import load_schedule
+
+    name = dialect and dialect_named(dialect).name
+    with store(context, dsn) as connection:
+        remarks = load_schedule(connection, paths, name, schema)
+        [(jobs, waits, gaps, cycles)] = connection.execute(_SCHEDULE)
+        problems = connection.execute(
+            "SELECT file, line, job || ': ' || error, count(*) OVER ()"
+            " FROM lineage.schedule_problems ORDER BY file, line"
+        ).fetchall()
+    remark(
+        f"Loaded {counted(jobs, 'job')} with {counted(waits, 'wait')}:"
+        f" {counted(gaps, 'gap')}, {counted(cycles, 'cycle')}."
+        + (" See them with: dwlineage report" if gaps or cycles else "")
+    )
+    for text in remarks:
+        remark(text)
+    _remark_problems(problems, "schedule_problems")
+
+
+@schedule.command()
+def order(context: typer.Context, output: FormatOption = Format.TABLE, dsn: Dsn = None) -> None:
+    """List the jobs in an order that is right for their data, and name any cycles.
+
+    Example: dwlineage schedule order
+    """
+    with store(context, dsn) as connection:
+        query = "SELECT step, job, cycle FROM lineage.schedule_order ORDER BY step, job"
+        print_result(connection.execute(query), output)

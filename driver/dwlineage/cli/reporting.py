@@ -1,0 +1,95 @@
+"""The commands for housekeeping, and the report as text, Markdown or JSON."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dwlineage.cli.options import Days, Dialect, Dsn, store
+from dwlineage.cli.output import json_text, printable_lines, table_cell, table_lines
+from dwlineage.dialects import dialect_named
+
+if TYPE_CHECKING:
+    from dwlineage.govern.report import Report
+
+
+class Style(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+_ROWS = 10
+
+
+def _plain(value: object) -> str:
+    """An underscore inside a word means nothing in Markdown."""
+    return re.sub(r"[\\`*\[\]<>|&~@!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", table_cell(value))
+
+
+def _lines(report: "Report", is_markdown: bool) -> Iterator[str]:
+    yield "# Warehouse report" if is_markdown else "Warehouse report"
+    if report.notes:
+        yield ""
+    yield from (f"- {_plain(note)}" if is_markdown else f"Note: {note}" for note in report.notes)
+    for section in report.sections:
+        rows = section.rows[: None if section.key == "coverage" else _ROWS]
+        if not rows:
+            continue
+        title = f"{section.title} ({len(section.rows):,})"
+        if is_markdown:
+            table = [section.columns, ["---"] * len(section.columns), *rows]
+            yield f"\n## {title}\n"
+            yield from (f"| {' | '.join(map(_plain, row))} |" for row in table)
+        else:
+            yield f"\n{title}"
+            yield from (f"  {line}" for line in table_lines(section.columns, rows))
+        if more := len(section.rows) - len(rows):
+            yield (chr(10) if is_markdown else "  ") + f"… and {more:,} more"
+    if empty := [each.title.lower() for each in report.sections if each.identity and not each.rows]:
+        yield f"\nNone found: {', '.join(empty)}."
+
+
+def written(report: "Report", style: Style) -> str:
+    if style is Style.JSON:
+        return json_text(report.as_json()) + "\n"
+    return "\n".join(_lines(report, style is Style.MARKDOWN)) + "\n"
+
+
+def report(
+    context: typer.Context,
+    days: Days = 90,
+    style: Annotated[Style, typer.Option("--format", help="Only JSON has all rows.")] = Style.TEXT,
+    dsn: Dsn = None,
+) -> None:
+    """Show new problems, stale and dead tables, schedule gaps, breaches and coverage.
+
+    Example: dwlineage report --days 30 --format markdown
+    """
+    from dwlineage.govern.report import read_report
+
+    with store(context, dsn) as connection, connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL jit = off")
+        print(written(read_report(connection, days), style), end="")
+
+
+def retire(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A table or view. A unique ending is enough.")],
+    days: Days = 90,
+    dialect: Dialect = None,
+    dsn: Dsn = None,
+) -> None:
+    """Print the SQL to set a table aside, restore it and drop it, and the loads to switch off.
+
+    Example: dwlineage retire mart.newsletter_audience
+    """
+    from dwlineage.govern.retirement import retirement
+    from dwlineage.govern.shapes import usual_dialect
+
+    with store(context, dsn) as connection:
+        chosen = dialect_named(dialect or usual_dialect(connection))
+        print(printable_lines("\n".join(retirement(connection, name, chosen, days, date.today()))))

@@ -1,0 +1,1 @@
+"""Schedules, from a sheet or from Airflow DAG files, to jobs."""

@@ -1,0 +1,1 @@
+"""Query logs and statistics to counts of query shapes."""

@@ -1,0 +1,151 @@
+"""PostgreSQL's csvlog and jsonlog."""
+
+import csv
+import io
+import json
+import re
+import zlib
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import cast
+
+from dwlineage.govern.usage.events import Event, Reading
+from dwlineage.govern.usage.times import Clock
+from dwlineage.scan.decode import opened, read_head
+
+# Line, time, user, database, session, SQL state, message, detail, application.
+Record = tuple[int, str, str, str, str, str, str, str, str]
+
+_CSV_START = re.compile(
+    r'\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3} [\w+:-]+,(?:"[^"\n]*")?,(?:"[^"\n]*")?,\d*,'
+    r'(?:"[^"\n]*")?,[\da-f]+\.[\da-f]+,\d+,'
+)
+_JSON_START = '{"timestamp":'
+_JSON_KEYS = ("user", "dbname", "session_id", "state_code", "message", "detail", "application_name")
+_STATEMENT = re.compile(r"(?:duration: [\d.]+ ms  )?(?:statement|execute (?!fetch from )[^:]*): ")
+_CUT = "the line is cut off or damaged"
+_MAX_SESSIONS = 10_000
+_MAX_RECORD = 1 << 30
+
+
+def _lines(path: Path, reading: Reading) -> Generator[str]:
+    line = 0
+    with io.TextIOWrapper(opened(path), "utf-8-sig", "replace") as stream:
+        try:
+            for line, text in enumerate(stream, 1):  # noqa: B007
+                yield text
+        except (EOFError, zlib.error):
+            reading.lose(line + 1, "the packed file is cut off or damaged, so the rest is not read")
+
+
+def _record(line: int, row: list[str]) -> Record:
+    return line, row[0], row[1], row[2], row[5], row[12], row[13], row[14], row[22]
+
+
+def _recovered(lines: list[str], first: int, reading: Reading) -> Iterator[Record]:
+    """A record that is cut off inside quotes swallows what follows, so look for starts in it."""
+    text = "".join(lines)
+    starts = sorted({0, *(found.start() for found in _CSV_START.finditer(text))})
+    line = first
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        part = text[start:end]
+        row = next(csv.reader([part]), []) if part.count('"') % 2 == 0 else []
+        if len(row) >= 23 and _CSV_START.match(part):
+            yield _record(line, row)
+        elif part.strip() and not part.startswith("log_time"):
+            reading.lose(line, _CUT)
+        line += part.count("\n")
+
+
+def _csv_records(path: Path, reading: Reading) -> Iterator[Record]:
+    held: list[str] = []  # the lines of the record that is being read
+    damaged: list[str] = []
+
+    def kept(lines: Iterable[str]) -> Iterator[str]:
+        for text in lines:
+            held.append(text)
+            yield text
+
+    csv.field_size_limit(_MAX_RECORD)
+    line = 1
+    with closing(_lines(path, reading)) as lines:
+        reader = csv.reader(kept(lines), strict=True)
+        while True:
+            try:
+                row = next(reader)
+            except StopIteration:
+                break
+            except csv.Error:
+                row = []
+            # 23 fields before PostgreSQL 13, and 26 from 14 on. The fourth is the process id.
+            if (
+                23 <= len(row) <= 28
+                and row[0][19:20] == "."
+                and row[3].isdigit()
+                and row[6].isdigit()
+            ):
+                if damaged:
+                    yield from _recovered(damaged, line - len(damaged), reading)
+                    damaged.clear()
+                yield _record(line, row)
+            else:
+                damaged += held
+            line += len(held)
+            held.clear()
+    yield from _recovered(damaged, line - len(damaged), reading)
+
+
+def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
+    with closing(_lines(path, reading)) as lines:
+        for line, text in enumerate(lines, 1):
+            # After a crash the next record follows on the same line. In a string, " is escaped.
+            start = max(text.rfind(_JSON_START), 0)
+            try:
+                entry = json.loads(text[start:])
+                fields = [entry["timestamp"], *(entry.get(key) or "" for key in _JSON_KEYS)]
+                "".join(fields)  # They must all be strings.
+            except (ValueError, TypeError, KeyError, RecursionError):
+                if text.strip():
+                    reading.lose(line, _CUT)
+                continue
+            if text[:start].strip():
+                reading.lose(line, _CUT)
+            yield cast(Record, (line, *fields))
+
+
+def _events(records: Iterator[Record], clock: Clock, reading: Reading) -> Iterator[Event]:
+    running: dict[str, Event] = {}  # by session
+    minute, minute_began = "", 0
+    for line, time, user, database, session, state, message, detail, application in records:
+        if state[:2] not in ("00", "01", "02", ""):
+            # log_statement logs a query before it runs, and its error afterwards.
+            if failed := running.pop(session, None):
+                yield (*failed[:6], -1)
+            continue
+        found = _STATEMENT.match(message)
+        if not found:
+            continue
+        try:
+            if (key := time[:17] + time[23:]) != minute:
+                minute, minute_began = key, clock.microseconds(f"{time[:17]}00{time[23:]}")
+            at = minute_began + round(float(time[17:23]) * 1e6)
+        except ValueError as error:
+            reading.lose(line, str(error))
+            continue
+        query = detail[9:] if detail.startswith("prepare: ") else message[found.end() :]
+        event = line, at, user, application, database, query, 1
+        if len(running) > _MAX_SESSIONS:
+            running.clear()
+        running[session] = event
+        yield event
+
+
+def read_server_log(path: Path, clock: Clock, reading: Reading) -> Iterator[Event] | None:
+    """None if the file is no such log."""
+    head = read_head(path) or ""
+    if _CSV_START.search(head):
+        return _events(_csv_records(path, reading), clock, reading)
+    if re.search(r'(?m)^\s*\{.*"timestamp":\s*"', head):
+        return _events(_json_records(path, reading), clock, reading)
+    return None

@@ -1,0 +1,120 @@
+"""Resolve the stored query shapes: the new ones, and those that the catalog now sees otherwise."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import psycopg
+
+from dwlineage.catalog.catalog import Catalog
+from dwlineage.catalog.facts import Declarations, Evidence
+from dwlineage.catalog.questions import Questions, digest_of_answers
+from dwlineage.load.analysis import resolved_unit
+from dwlineage.load.code import Code, parser_version
+from dwlineage.load.objects import Objects
+from dwlineage.load.workers import Workers
+from dwlineage.model import Statement
+from dwlineage.resolve.unit import Unit
+from dwlineage.scan.piece import Piece
+
+Use = tuple[int, str, int | None]  # a node, the mode, and the table that it feeds
+
+_SYSTEM = re.compile(r"(?i)^(?:information_schema|sys|dbc)\.|(?:^|\.)pg_")
+_UNITS = """
+    SELECT source.name, path, declarations, evidence
+    FROM lineage_store.unit JOIN lineage_store.source ON source.id = source_id
+"""
+_SHAPES = """
+    SELECT id, text, dialect, database_name, search_path, questions, answers, parser = %s
+    FROM lineage_store.shape
+"""
+_REMEMBER = """
+    UPDATE lineage_store.shape SET (error, questions, answers, parser) = (%s, %s, %s, %s)
+    WHERE id = %s
+"""
+
+
+class _Shape(NamedTuple):
+    id: int
+    text: str
+    dialect: str
+    database: str | None
+    schema: str | None
+    questions: str
+    answers: str
+    is_current: bool
+
+
+class _Resolved(NamedTuple):
+    uses: set[Use]
+    error: str | None
+    questions: str = "[]"
+    answers: str = ""
+
+
+def _stored_catalog(connection: psycopg.Connection) -> Catalog:
+    units = {(source, path): facts for source, path, *facts in connection.execute(_UNITS)}
+    catalog = Catalog({name: Declarations.from_json(text) for name, (text, _) in units.items()})
+    catalog.take_evidence({name: Evidence.from_json(it) for name, (_, it) in units.items() if it})
+    return catalog
+
+
+def _uses(unit: Unit) -> set[Use]:
+    """Of the statements that run. Those in a routine that the query only defines do not."""
+    objects = Objects(unit)
+    taken: defaultdict[Statement, set[tuple[int, str]]] = defaultdict(set)
+    written: defaultdict[Statement, set[int]] = defaultdict(set)
+    uses: set[Use] = set()
+    for actor, table, mode, statement in unit.accesses:
+        if isinstance(actor, str) and table.kind != "file":
+            if mode == "read":
+                taken[statement].add((objects.id(table), mode))
+            else:
+                written[statement].add(objects.id(table))
+                uses.add((objects.id(table), mode, None))
+    for statement, columns, _ in unit.reads:
+        if statement in taken:
+            taken[statement] |= {(objects.id(each), "read") for each in columns if each.table.key}
+    for caller, callee, kind, _, statement in unit.calls:
+        if isinstance(caller, str) and kind != "script":
+            taken[statement].add((objects.actor(callee), "call"))
+    for statement, nodes in taken.items():
+        targets: list[int | None] = [*written[statement]] or [None]
+        uses |= {(node, mode, target) for node, mode in nodes for target in targets}
+    return uses
+
+
+def _resolved(shape: _Shape, catalog: Catalog) -> _Resolved:
+    questions = Questions(catalog)
+    code = Code([Piece(shape.text, 1, shape.dialect, "query")], shape.database, shape.schema)
+    unit = resolved_unit(("", "query"), code, questions.as_catalog())
+    errors = (each.error for each in unit.statements if each.status in ("partial", "failed"))
+    tables = [".".join(table.key[1:]) for _, table, _, _ in unit.accesses if table.key]
+    # Every client reads the catalog, in ways that tell nothing about the warehouse.
+    error = None if tables and all(map(_SYSTEM.search, tables)) else next(errors, None)
+    return _Resolved(_uses(unit), error, questions.to_json(), questions.digest())
+
+
+def resolve_shapes(connection: psycopg.Connection, workers: Workers) -> None:
+    shapes = [_Shape(*row) for row in connection.execute(_SHAPES, [parser_version()])]
+    catalog = _stored_catalog(connection)
+    stale = [
+        shape
+        for shape in shapes
+        if not shape.is_current or digest_of_answers(catalog, shape.questions) != shape.answers
+    ]
+    found = {
+        shape.id: result or _Resolved(set(), "reading this query ended its process")
+        for shape, result in workers.map(
+            "Reading queries", lambda it: _resolved(it, catalog), stale
+        )
+    }
+    cursor = connection.cursor()
+    cursor.execute("DELETE FROM lineage_store.shape_use WHERE shape_id = ANY (%s)", [list(found)])
+    with cursor.copy("COPY lineage_store.shape_use FROM STDIN") as copy:
+        for shape_id, result in found.items():
+            for use in result.uses:
+                copy.write_row((shape_id, *use))
+    cursor.executemany(
+        _REMEMBER, [(*result[1:], parser_version(), key) for key, result in found.items()]
+    )

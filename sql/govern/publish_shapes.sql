@@ -1,0 +1,26 @@
+-- Works out again what each query shape touches, through the routines that it calls.
+CREATE OR REPLACE PROCEDURE lineage_store.publish_shapes()
+LANGUAGE plpgsql SET jit = off SET work_mem = '128MB' AS $$
+BEGIN
+    DELETE FROM lineage_store.shape WHERE id NOT IN (
+        SELECT shape_id FROM lineage_store.shape_count
+        UNION
+        SELECT shape_id FROM lineage_store.job_run WHERE shape_id IS NOT NULL
+    );
+    DELETE FROM lineage_store.shape_touch;
+    IF NOT EXISTS (SELECT FROM lineage_store.shape) THEN
+        RETURN;
+    END IF;
+    INSERT INTO lineage_store.shape_touch (shape_id, node_id, mode, feeds_id)
+    SELECT shape_id, node_id, mode, feeds_id FROM lineage_store.shape_use WHERE mode <> 'call'
+    UNION
+    SELECT use.shape_id, touch.node_id, touch.mode,
+           CASE WHEN touch.only_feeds THEN 0 ELSE use.feeds_id END
+    FROM lineage_store.shape_use AS use
+    JOIN lineage_store.routine_touches(
+        ARRAY(SELECT DISTINCT node_id FROM lineage_store.shape_use WHERE mode = 'call')
+    ) AS touch ON touch.routine_id = use.node_id
+    WHERE use.mode = 'call';
+    ANALYZE lineage_store.shape_touch, lineage_store.shape_count, lineage_store.reader;
+END
+$$;

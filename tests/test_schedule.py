@@ -1,0 +1,136 @@
+"""The schedule against the data: gaps, a right order, and cycles."""
+
+import pytest
+
+from dwlineage.errors import LineageError
+from dwlineage.govern.schedule.loading import load_schedule
+
+FILES = {
+    "ddl.sql": """
+        CREATE VIEW s.v AS SELECT x FROM s.b;
+        CREATE PROCEDURE s.fill_b() LANGUAGE sql AS $$ INSERT INTO s.b (x) SELECT x FROM s.a $$;
+        CREATE PROCEDURE s.outer() LANGUAGE sql AS $$ CALL s.fill_b() $$;
+        CREATE PROCEDURE s.back() LANGUAGE sql AS $$ INSERT INTO s.a (x) SELECT x FROM s.c $$;
+    """,
+    "sql/a.sql": "INSERT INTO s.a (x) SELECT x FROM s.raw",
+    "sql/c.sql": "INSERT INTO s.c (x) SELECT v.x FROM s.v JOIN s.a USING (x)",
+}
+
+
+@pytest.fixture(scope="module")
+def store(reused_product):
+    reused_product.load(FILES)
+    return reused_product
+
+
+def load(store, *texts, suffix=".csv"):
+    paths = [store.folder / f"schedule{number}{suffix}" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    return load_schedule(store.connection, paths, None, None)
+
+
+def gaps(store):
+    return set(store.rows("TABLE lineage.schedule_gaps"))
+
+
+def waits(store):
+    return {f"{a}>{b}" for a, b in store.rows("SELECT awaited, job FROM lineage_store.job_wait")}
+
+
+def test_a_gap_is_found_through_calls_and_views_and_closed_by_an_indirect_wait(store):
+    load(store, "job,runs,depends_on\nc,/opt/etl/sql/c.sql,a\nb,outer,a\na,psql -f a.sql,\n")
+    assert gaps(store) == {("c", "b", "s.b")}
+    assert sorted(store.rows("SELECT step, job, cycle FROM lineage.schedule_order")) == [
+        (1, "a", None),
+        (2, "b", None),
+        (3, "c", None),
+    ]
+    load(
+        store,
+        "\ufeffNightly\n\nJob;Runs;Depends on\nc;c.sql;B\n;;\nb;CALL s.outer();a\na;a.sql;-\n",
+    )
+    assert gaps(store) == set()
+    assert store.rows("TABLE lineage.schedule_problems") == []
+
+
+def test_cycles_name_their_links(store):
+    load(store, "job,runs,depends_on\nb,fill_b,\nc,c.sql,b\nback,s.back,\nlast,,c\n")
+    assert set(store.rows("SELECT job, needs, object FROM lineage.schedule_cycles")) == {
+        ("b", "back", "s.a"),
+        ("c", "back", "s.a"),
+        ("c", "b", "s.b"),
+        ("c", "b", None),
+        ("back", "c", "s.c"),
+    }
+    assert store.rows("SELECT job, step FROM lineage.schedule_order WHERE cycle IS NULL") == [
+        ("last", 2)
+    ]
+
+
+def test_what_cannot_be_matched_is_said(store):
+    (store.folder / "s.csv").write_text("job,runs,depends_on\na,nowhere.sql,ghost\n")
+    said = store.run("schedule", "load", store.folder / "s.csv").stderr
+    assert "s.csv:2: a: no source has a script or routine nowhere.sql" in said
+    assert "s.csv:2: ghost: it is waited for, but no row defines it" in said
+    with pytest.raises(LineageError, match=r"schedule0.csv:3: the row names no job"):
+        load(store, "job,runs,depends_on\na,a.sql,\n,c.sql,a\n")
+
+
+def test_gaps_follow_the_code(product):
+    product.load(FILES)
+    load(product, "job,runs,depends_on\na,a.sql,\nc,c.sql,\n")
+    assert gaps(product) == {("c", "a", "s.a")}
+    product.load({**FILES, "sql/c.sql": "SELECT 1"})
+    assert gaps(product) == set()
+
+
+def test_a_dag_file_is_read_and_not_run(store):
+    dag = """
+raise SystemExit("this file was run")
+SCHEMA = "s"
+def sql_task(name, sql):
+    return SQLExecuteQueryOperator(task_id=name, sql=sql)
+with DAG("nightly") as dag:
+    start = EmptyOperator(task_id="start")
+    a = BashOperator(task_id="a", bash_command="cd /etl && psql -v d={{ ds }} -f sql/a.sql")
+    b = sql_task("b", f"CALL {SCHEMA}.outer()")
+    c = sql_task("c", "sql/c.sql")
+    d = PythonOperator(task_id="d", python_callable=imported)
+    start >> a >> [b, c]
+    d << c
+    unknown() >> d
+"""
+    remarks = load(store, dag, suffix=".py")
+    assert waits(store) == {"start>a", "a>b", "a>c", "c>d"}
+    assert gaps(store) == {("c", "b", "s.b")}
+    assert [each.partition(".py:")[2] for each in remarks] == [
+        "14: a dependency is not plain, and is left out"
+    ]
+    assert store.rows("SELECT job FROM lineage.schedule_problems") == [("d",)]
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("chain(T('a'), [T('b'), T('c')], [T('d'), T('e')])", "a>b a>c b>d c>e"),
+        ("cross_downstream([T('a'), T('b')], [T('c')])", "a>c b>c"),
+        ("a = T('a'); a.set_downstream(T('b')); a.set_upstream([T('c')])", "a>b c>a"),
+        ("with TaskGroup('g') as g:\n T('a'); T('b')\nT('s') >> g", "s>g.a s>g.b"),
+        ("t = {n: T(f'load_{n}') for n in ['x', 'y']}\nt['x'] >> t['y']", "load_x>load_y"),
+        ("p = None\nfor n in 'a', 'b', 'c':\n t = T(n)\n if p: p >> t\n p = t", "a>b b>c"),
+        (
+            "@dag()\ndef d():\n @task\n def a(): ...\n @task(task_id='z')\n def b(x): ...\n"
+            " b(a()) >> T('c')\nd()",
+            "a>z z>c",
+        ),
+        (
+            "with DAG('one'):\n T('a')\nwith DAG('two'):\n"
+            " ExternalTaskSensor(task_id='w', external_dag_id='one') >> T('a')",
+            "one.a>w w>two.a",
+        ),
+    ],
+)
+def test_plain_dependencies_of_airflow(store, code, wanted):
+    load(store, f"def T(name): return EmptyOperator(task_id=name)\n{code}", suffix=".py")
+    assert waits(store) == set(wanted.split())
