@@ -1,6 +1,6 @@
 -- Finds what each job runs, and the tables and files that it so reads and writes.
 CREATE OR REPLACE PROCEDURE lineage_store.publish_schedule()
-LANGUAGE plpgsql SET jit = off SET work_mem = '128MB' AS $$
+LANGUAGE plpgsql SET jit = off SET work_mem = '128MB' SET enable_nestloop = off AS $$
 BEGIN
     DELETE FROM lineage_store.job_touch;
     IF NOT EXISTS (SELECT FROM lineage_store.job_run) THEN
@@ -14,7 +14,7 @@ BEGIN
     ),
     known AS (
         SELECT actor.id, actor.name, key
-        FROM actor, LATERAL (VALUES (ending), (file_name), (name)) AS keys (key)
+        FROM actor, LATERAL (VALUES (ending), (file_name)) AS keys (key)
     ),
     asked AS (
         SELECT DISTINCT name, lower(translate(name, '\"`[]', '/')) AS plain
@@ -27,9 +27,10 @@ BEGIN
                      greatest(-length(known.name), -length(asked.plain))
         ) AS place
         FROM asked
-        JOIN known ON known.key = ANY (ARRAY[
+        CROSS JOIN unnest(ARRAY[
             regexp_replace(asked.plain, '^.*/', ''), regexp_replace(asked.plain, '^.*[./]', '')
-        ])
+        ]) AS key
+        JOIN known USING (key)
         WHERE right('/' || known.name, length(asked.plain) + 1)
                   IN ('/' || asked.plain, '.' || asked.plain)
            OR right(asked.plain, length(known.name) + 1) IN ('/' || known.name, '.' || known.name)

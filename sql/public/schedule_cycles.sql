@@ -1,11 +1,13 @@
 -- One row per dependency that is part of a cycle of jobs.
 CREATE OR REPLACE VIEW lineage.schedule_cycles AS
-WITH place AS MATERIALIZED (SELECT * FROM lineage_store.job_places() WHERE cycle IS NOT NULL)
-SELECT later.cycle::text AS cycle, later.job::text AS job, earlier.job::text AS needs,
-       node.name::text AS object
+WITH found AS MATERIALIZED (
+    -- As one object, since a join on the cycle would pair all of its jobs.
+    SELECT jsonb_object_agg(job, cycle) AS cycles FROM lineage_store.job_places()
+)
+SELECT (found.cycles ->> job_order.job)::text AS cycle, job_order.job::text AS job,
+       job_order.needs::text AS needs, node.name::text AS object
 FROM lineage_store.job_order
-JOIN place AS later USING (job)
-JOIN place AS earlier ON earlier.job = job_order.needs AND earlier.cycle = later.cycle
+JOIN found ON found.cycles ->> job_order.job = found.cycles ->> job_order.needs
 LEFT JOIN lineage_store.node ON node.id = job_order.node_id;
 
 COMMENT ON VIEW lineage.schedule_cycles IS
