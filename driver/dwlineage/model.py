@@ -35,6 +35,17 @@ class Kind(IntEnum):
     CONSTANT = 4
 
 
+class Trait:
+    """What a query does to rows, as bits. They are plain integers, since every query adds some."""
+
+    MULTIPLIES = 1  # joins, or makes several rows of one
+    GROUPS = 2
+    DROPS_KEYS = 4  # of its groups
+    MIXES = 8  # makes a row depend on the rows of other groups
+    VOLATILE = 16
+    DEDUPLICATES = 32
+
+
 # Columns, constants, predicates and function names: the components that make a weight.
 Tally = tuple[int, int, int, tuple[str, ...]]
 BARE: Tally = (1, 0, 0, ())
@@ -177,6 +188,7 @@ class Select:
     late_filters: tuple[Expression, ...] = ()  # of HAVING and QUALIFY, which see the select list
     keys: tuple[Key, ...] = ()
     tests: tuple[Test, ...] = ()  # that every row passes
+    traits: int = 0  # those that its clauses show
 
 
 @dataclass(slots=True)
@@ -184,6 +196,7 @@ class Union:
     branches: tuple[Query, ...]
     subtracted: tuple[Query, ...] = ()  # the right arms of EXCEPT
     by_name: bool = False
+    traits: int = 0
 
 
 @dataclass(slots=True)

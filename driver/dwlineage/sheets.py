@@ -26,7 +26,7 @@ from dwlineage.errors import UnreadableError
 from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, read_head, wide_encoding
 
 MAX_TITLE_ROWS = 50
-_FIRST_BLOCK, _BLOCK = 50, 500  # rows
+_FIRST_BLOCK, _BLOCK = 50, 250  # rows
 _DELIMITERS = ",;\t|"
 _OFFICE_97 = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
 _LARGEST_GLANCE = 1 << 24  # openpyxl reads all of a workbook's strings before its first row

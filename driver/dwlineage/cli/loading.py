@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dwlineage.cli.options import Days, Dsn, Format, FormatOption, Schema, store
+from dwlineage.cli.options import Days, Dsn, Format, FormatOption, Schema, pairs, store
 from dwlineage.cli.output import counted, print_json, print_rows, remark
 from dwlineage.cli.reporting import Style, written
 from dwlineage.dialects import DIALECTS, dialect_named
@@ -81,17 +81,10 @@ def absolute(paths: list[str]) -> tuple[str, ...]:
     return tuple(sorted({path if is_database(path) else os.path.abspath(path) for path in paths}))  # noqa: PTH100
 
 
-def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
-    pairs = [each.partition("=") for each in given or ()]
-    if not all(name and equals for name, equals, _ in pairs):
-        raise UsageError(usage)
-    return {name: value for name, _, value in pairs}
-
-
 def _connections(given: list[str] | None) -> dict[str, str]:
     usage = "--connection takes NAME=[DIALECT:][DATABASE.]SCHEMA"
     found = {}
-    for name, value in _pairs(given, usage).items():
+    for name, value in pairs(given, usage).items():
         # A connection string, given by mistake, could hold a password.
         if not value or value.count(":") > 1 or {*value} & {*"=;/@"}:
             raise UsageError(usage)
@@ -212,7 +205,7 @@ def load(
         dialect_named(dialect).name if dialect else None,
         schema,
         database,
-        _pairs(variables, "--var takes NAME=VALUE"),
+        pairs(variables, "--var takes NAME=VALUE"),
         _connections(connections),
     )
     with loader_for(context, dsn, fail_under, quiet) as loader:

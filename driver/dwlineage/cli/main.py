@@ -17,6 +17,7 @@ from dwlineage.cli import (
     reporting,
     serving,
     tags,
+    tracing,
 )
 from dwlineage.cli.options import Dsn
 from dwlineage.cli.output import remark
@@ -35,6 +36,7 @@ for command in (
     following.downstream,
     following.impact,
     following.path,
+    tracing.trace,
     asking.search,
     asking.sql,
     asking.problems,

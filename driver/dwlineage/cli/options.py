@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dwlineage.errors import UsageError
+
 if TYPE_CHECKING:
     import psycopg
 
@@ -82,6 +84,14 @@ Semantic = Annotated[
 
 # The arguments of lineage.subgraph and lineage.trail.
 SUBGRAPH_ARGUMENTS = "%s, %s, %s, %s, %s, %s::text[], %s::text[], %s"
+
+
+def pairs(given: list[str] | None, usage: str) -> dict[str, str]:
+    """The values of a repeatable option NAME=VALUE."""
+    found = [each.partition("=") for each in given or ()]
+    if not all(name and equals for name, equals, _ in found):
+        raise UsageError(usage)
+    return {name: value for name, _, value in found}
 
 
 def chosen_dsn(context: typer.Context, dsn: str | None) -> str | None:

@@ -136,7 +136,8 @@ class Rows:
         statement_id = self._statement_ids.get(mapping.statement, 0)
         self.rows["mapping"].append(
             f"{head}\t{statement_id}\t{node_id(mapping.target)}\t{mapping.deletes}\t{reads_locals}"
-            f"\t{not reads_locals and keeps_rows_together(mapping)}\t{mapping.defines}\n"
+            f"\t{not reads_locals and keeps_rows_together(mapping)}\t{mapping.defines}"
+            f"\t{mapping.traits}\n"
         )
         if is_lasting:
             self._conditions(head, mapping)

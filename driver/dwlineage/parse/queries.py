@@ -18,6 +18,7 @@ from dwlineage.model import (
     Select,
     Source,
     Star,
+    Trait,
     Union,
     With,
 )
@@ -28,6 +29,7 @@ from dwlineage.parse.formulas import formula
 from dwlineage.parse.sources import Sources
 from dwlineage.parse.span import Span, key_of, quoted_key
 from dwlineage.parse.syntax import ORIGINALS
+from dwlineage.parse.traits import clause_traits
 from dwlineage.scan.lexer import unquote
 
 _LIST_STOP = re.compile(
@@ -274,15 +276,20 @@ class Lowering:
         """Chains of one operator lean left and can be very long, so they are walked in a loop."""
         subtracts, by_name = isinstance(node, exp.Except), bool(node.args.get("by_name"))
         arms = [node.expression]
+        traits = Trait.DEDUPLICATES if node.args.get("distinct") else 0
+        traits |= 0 if isinstance(node, exp.Union) else Trait.MULTIPLIES
         while type(node.this) is type(node) and not node.this.args.get("with_"):
             node = node.this
             arms.append(node.expression)
         first, *rest = (self.query(arm) for arm in reversed([*arms, node.this]))
-        return Union((first,), tuple(rest)) if subtracts else Union((first, *rest), (), by_name)
+        if subtracts:
+            return Union((first,), tuple(rest), traits=traits)
+        return Union((first, *rest), (), by_name, traits)
 
     def _limited(self, query: Query, node: exp.Expr) -> Query:
         if node.args.get("limit") and node.args.get("order"):
-            return Select((Star(),), (Source(query, lateral=True),), keys=tuple(self._keys(node)))
+            source, keys = Source(query, lateral=True), tuple(self._keys(node))
+            return Select((Star(),), (source,), keys=keys, traits=Trait.MIXES)
         return query
 
     def _values(self, node: exp.Values) -> Query:
@@ -327,6 +334,7 @@ class Lowering:
             self.filters(arguments.get("having"), arguments.get("qualify")),
             tuple(self._keys(node)),
             () if connect else (*from_clause.tests, *tests_in(arguments.get("where"), self)),
+            clause_traits(node),
         )
         self._windows = outer_windows
         return select

@@ -50,6 +50,7 @@ class Actor:
         self.own_schema: str | None = None  # where a routine or view looks before the path
         self.server: str | None = None
         self.is_package = self.is_void = False
+        self.traits = 0  # of the queries of this statement so far
         self.defaults: dict[str, str] = {}
         self.reads: dict[Column, None] = {}
         self._written: dict[Table, None] = {}
@@ -87,6 +88,7 @@ class Actor:
             self.statement = step.statement
             self.unit.list_statement(step, self.key)
             self.calls.results.clear()
+            self.traits = 0
         try:
             self._act(step)
         except Exception as error:  # It costs this statement only.
@@ -260,7 +262,7 @@ class Actor:
         self.statement.doubt(reason)
 
     def add(self, mapping: Mapping) -> None:
-        mapping.is_void = self.is_void
+        mapping.is_void, mapping.traits = self.is_void, self.traits
         mapping.defines = isinstance(
             self.step.action, (model.Create, model.CreateSchema, model.Alter)
         )

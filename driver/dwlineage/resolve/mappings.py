@@ -192,6 +192,7 @@ class Mapping:
     defines: bool = False  # part of the DDL of its table, which goes if the table does
     # Each column written, with its sources and, for a constant, the expression to show.
     assignments: list[tuple[Node, Value, Expression | None]] = field(default_factory=list)
+    traits: int = 0
     is_void: bool = False  # its view or routine was replaced
 
     def tables(self) -> set[Table]:

@@ -28,6 +28,7 @@ from dwlineage.model import (
     TableName,
     Tally,
     Test,
+    Trait,
     Union,
     With,
 )
@@ -45,6 +46,7 @@ from dwlineage.resolve.relations import (
     union_of,
 )
 from dwlineage.resolve.scope import Entry, Scope, without
+from dwlineage.resolve.traits import of_select
 from dwlineage.resolve.values import value_of
 
 if TYPE_CHECKING:
@@ -106,6 +108,7 @@ class Queries:
         if not (cte.recursive and isinstance(cte.query, Union)):
             rows = self.rows(cte.query, scope)
             return Rows(rows.entries, rows.filters).renamed(cte.columns)
+        self.actor.traits |= Trait.MIXES
         rows = self.rows(cte.query.branches[0], scope).renamed(cte.columns)
         size = -1
         # Each round can only add sources, so this ends when a round adds none.
@@ -126,14 +129,20 @@ class Queries:
         return Rows([*rows.entries, *extras], rows.filters)
 
     def _union(self, union: Union, outer: Scope | None) -> Rows:
-        arms = [self.rows(branch, outer) for branch in union.branches]
+        actor, arms = self.actor, []
+        shared = together = actor.traits | union.traits
+        for branch in union.branches:
+            actor.traits = shared
+            arms.append(arm := self.rows(branch, outer))
+            arm.traits, together = actor.traits, together | actor.traits
+        actor.traits = together
         removing: Filters = set()
         for arm in (self.rows(query, outer) for query in union.subtracted):
             removing |= arm.filters
             for each in arm.entries:
                 decide(removing, everything_in([each]))
         branches = [
-            Rows(each.entries, each.filters | removing)
+            Rows(each.entries, each.filters | removing, traits=each.traits)
             for arm in arms
             for each in arm.branches or [arm]
         ]
@@ -141,6 +150,8 @@ class Queries:
         return Rows(union_of(arms, union.by_name), filters, None if union.by_name else branches)
 
     def selected(self, select: Select, scope: Scope) -> Rows:
+        if not self.actor.unit.is_survey:
+            self.actor.traits |= of_select(select)
         for source in select.sources:
             self.add_source(source, scope)
         if select.tests:

@@ -79,6 +79,7 @@ class Rows:
     filters: Filters = field(default_factory=set)
     branches: list[Rows] | None = None  # of a set operation
     rest: Value | None = None  # what a function gives for a column that we do not know of
+    traits: int | None = None  # of a branch, where they are not those of its whole statement
     _index: dict[str, Field] | None = None
 
     def fields(self) -> Fields:

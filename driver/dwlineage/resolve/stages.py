@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from dwlineage.catalog.names import plain
 from dwlineage.dialects import DIALECTS
-from dwlineage.model import Expression, Write
+from dwlineage.model import Expression, Kind, Trait, Write
 from dwlineage.resolve.embedded import rows_of_sql
 from dwlineage.resolve.mappings import DIRECT, Column, Filters, Table
 from dwlineage.resolve.mappings import Value as Sources
@@ -182,6 +182,10 @@ class Stages:
                 [each for each in part if not (isinstance(each, Field) and each.name in lost)]
                 for part in (fields, passed)
             )
+        uses = (use for _, value in stage.fields for use in value.uses)
+        actor.traits |= Trait.GROUPS if any(use.kind == Kind.AGGREGATE for use in uses) else 0
+        actor.traits |= Trait.MULTIPLIES if stage.inputs[1:] else 0
+        actor.traits |= Trait.MIXES if actor.statement.status != "parsed" else 0
         if stage.empties:
             actor.access([table], "delete")
         if stage.mode == "delete":

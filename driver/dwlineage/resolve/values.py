@@ -9,6 +9,7 @@ from dwlineage.resolve.conditions import guarded
 from dwlineage.resolve.mappings import Constant, Value, add_way, closed
 from dwlineage.resolve.relations import Field, Record, everything_in
 from dwlineage.resolve.scope import Scope
+from dwlineage.resolve.traits import of_subquery
 
 if TYPE_CHECKING:
     from dwlineage.resolve.actor import Actor
@@ -108,8 +109,10 @@ def value_of(actor: Actor, expression: Expression, scope: Scope, in_filter: bool
             tally = BARE if is_all else tally
             kind = Kind.COPY if is_all else nested.kind
             parts.append((element, nested.role, kind, nested.around[0], not is_all))
-        elif part := _nested(actor, nested, scope):
-            parts.append(part)
+        else:
+            outer, actor.traits = actor.traits, 0
+            parts += filter(None, [_nested(actor, nested, scope)])
+            actor.traits = outer | (0 if isinstance(query, Call) else of_subquery(actor.traits))
     is_plain = all(type(part[0]) is dict for part in parts)
     kept = None if is_plain else _kept_whole(parts, tally, expression)
     return _combined(parts, tally, expression) if kept is None else kept

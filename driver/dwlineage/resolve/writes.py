@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from dwlineage.catalog.facts import Layout, Unknown
 from dwlineage.catalog.names import deduced_key, plain
-from dwlineage.model import Change, FileName, Joined, Name, Source, TableName, Write
+from dwlineage.model import Change, FileName, Joined, Name, Source, TableName, Trait, Write
 from dwlineage.resolve.mappings import ALL, Column, Filters, Mapping, Node, Table
 from dwlineage.resolve.relations import (
     Field,
@@ -80,8 +80,10 @@ class Writer:
         ):
             branches = [whole]
         mappings = []
-        for branch in branches:
+        for branch, original in zip(branches, rows.branches or [rows], strict=False):
             mappings.append(mapping := self.mapping(table, branch.filters))
+            if branch is not whole and original.traits is not None:
+                mapping.traits = original.traits
             named = iter(table.named)
             for each in branch.fields():
                 if isinstance(each, Field):
@@ -95,6 +97,7 @@ class Writer:
         for branch in rows.branches or [rows]:
             mapping = self.mapping(table, filters | branch.filters)
             mapping.updates = write.mode == "update"
+            mapping.traits = mapping.traits if branch.traits is None else branch.traits
             if table.is_whole:
                 self._assign(mapping, table, Field(ALL, everything_in(branch.entries)))
                 continue
@@ -183,6 +186,8 @@ class Writer:
         actor, queries = self.actor, self.actor.queries
         scope = Scope(outer)
         twin = self._among_sources(change)
+        if len(change.sources) > bool(twin):
+            actor.traits |= Trait.MULTIPLIES
         target = None if twin else self._target(change.target, scope)
         for source in change.sources:
             queries.add_source(source, scope)

@@ -1,0 +1,47 @@
+"""What a query does to rows. SQL turns these traits into the classes of `mapping_classes`."""
+
+import re
+
+from dwlineage.dialects import words
+from dwlineage.model import Expression, Item, Joined, Kind, Select, Trait
+from dwlineage.parse.functions import AGGREGATES
+
+_VOLATILE = words(
+    "random rand newid newsequentialid uuid gen_random_uuid uuid_generate_v4 uuid_string "
+    "generate_uuid sys_guid dbms_random.value clock_timestamp timeofday"
+)
+_MULTIPLIES = words(
+    "unnest explode posexplode generate_series regexp_split_to_table string_to_table "
+    "json_array_elements jsonb_array_elements jsonb_array_elements_text"
+)
+_WINDOW = re.compile(r"(?i)\)\s*(?:(?:ignore|respect)\s+nulls\s+)?over\b")
+
+
+def of_expression(expression: Expression) -> int:
+    functions = expression.tally[3]
+    if not functions:
+        return 0
+    if _WINDOW.search(expression.text) or any(it[2] == Kind.WINDOW for it in expression.references):
+        return Trait.MIXES
+    return (
+        (0 if AGGREGATES.isdisjoint(functions) else Trait.GROUPS)
+        | (0 if _VOLATILE.isdisjoint(functions) else Trait.VOLATILE)
+        | (0 if _MULTIPLIES.isdisjoint(functions) else Trait.MULTIPLIES)
+    )
+
+
+def of_select(select: Select) -> int:
+    """Its own, without those of what it selects from."""
+    traits = select.traits
+    if select.sources[1:] or any(it.pivots or isinstance(it.rows, Joined) for it in select.sources):
+        traits |= Trait.MULTIPLIES
+    values = (each.value for each in select.items if isinstance(each, Item))
+    for expression in (*values, *select.filters, *select.late_filters):
+        traits |= of_expression(expression)
+    return traits
+
+
+def of_subquery(traits: int) -> int:
+    """What one in an expression adds. If it sums rows up, each outer row depends on them all."""
+    mixes = Trait.MIXES if traits & (Trait.GROUPS | Trait.MIXES) else 0
+    return Trait.MULTIPLIES | mixes | traits & Trait.VOLATILE

@@ -1,0 +1,37 @@
+-- One row per mapping, with its class by Cui and Widom. A temporary table stands for the
+-- tables that it feeds.
+-- Traits: 1 joins or multiplies rows, 2 groups them, 4 drops a key of the groups, 8 makes a row
+-- depend on rows of other groups, 16 is volatile, 32 drops duplicates.
+CREATE OR REPLACE VIEW lineage.mapping_classes AS
+SELECT target.name::text AS target,
+       CASE
+           WHEN mapping.traits & (8 | 16) <> 0 THEN 'black box'
+           WHEN mapping.traits & 4 <> 0 THEN 'context-free aggregator'
+           WHEN mapping.traits & (2 | 32) <> 0 THEN 'key-preserving aggregator'
+           WHEN mapping.traits & 1 <> 0 THEN 'dispatcher'
+           ELSE 'filter'
+       END AS class,
+       statement.file::text AS file, statement.line::integer AS line,
+       statement.id::bigint AS statement_id
+FROM (
+    SELECT unit_id, no, statement_id, traits, target_id FROM lineage_store.mapping
+    WHERE target_id > 0
+    UNION
+    SELECT mapping.unit_id, mapping.no, mapping.statement_id, mapping.traits, feed.target_id
+    FROM lineage_store.mapping
+    JOIN lineage_store.local_feed AS feed ON feed.local_id = mapping.target_id
+) AS mapping
+JOIN lineage_store.node AS target ON target.id = mapping.target_id
+JOIN lineage_store.statement ON statement.id = mapping.statement_id;
+
+COMMENT ON VIEW lineage.mapping_classes IS
+    'One row per mapping: a statement, or a branch of one, that writes a table.';
+COMMENT ON COLUMN lineage.mapping_classes.target IS
+    'The table written; for a temporary one, each lasting table that it feeds.';
+COMMENT ON COLUMN lineage.mapping_classes.class IS
+    'filter: each row gives one row or none. dispatcher: any number, as in a join. key-preserving '
+    'aggregator: each group gives a row that shows its key. context-free aggregator: one that does '
+    'not. black box: a row may depend on any other, as with a window, limit or volatile function.';
+COMMENT ON COLUMN lineage.mapping_classes.file IS 'The file, relative to its source''s root.';
+COMMENT ON COLUMN lineage.mapping_classes.line IS 'The line on which the statement starts.';
+COMMENT ON COLUMN lineage.mapping_classes.statement_id IS 'The id in lineage.statements.';
