@@ -48,7 +48,8 @@ CASES = {
     ),
     "two loads": (f"{SUMS}; INSERT INTO t SELECT k, id FROM d", "d:10 s:1,2"),
     "a table that was dropped": (
-        "CREATE TABLE g AS SELECT * FROM s WHERE id > 1;\nINSERT INTO t SELECT k, v FROM g;\nDROP TABLE g",
+        "CREATE TABLE g AS SELECT * FROM s WHERE id > 1;\n"
+        "INSERT INTO t SELECT k, v FROM g;\nDROP TABLE g",
         "s:2",
     ),
     "a temporary table with defaults": (
@@ -83,6 +84,10 @@ CASES = {
         "INSERT INTO t SELECT k, sum(v::float8 / 3), string_agg(id::text, '') FROM s GROUP BY k",
         "s:1,2",
     ),
+    "an aggregate of distinct values": (
+        "INSERT INTO t SELECT k, 0, string_agg(DISTINCT k, ',' ORDER BY k) FROM s GROUP BY k",
+        "s:1,2",
+    ),
     "types with no equality": (
         "INSERT INTO t SELECT k, j[1], x FROM (SELECT k, ARRAY[v] j, to_json(id) x FROM s) q",
         "s:1,2",
@@ -105,7 +110,8 @@ CASES = {
         "s:1,2?",
     ),
     "a function that reads": (
-        "CREATE FUNCTION f(text) RETURNS int STABLE LANGUAGE sql AS 'SELECT id FROM w.d WHERE k = $1';"
+        "CREATE FUNCTION f(text) RETURNS int STABLE LANGUAGE sql"
+        " AS 'SELECT id FROM w.d WHERE k = $1';"
         "INSERT INTO t SELECT k, f(k) FROM s",
         "d:10,11? s:1,2",
     ),
@@ -201,7 +207,7 @@ def test_the_docs_show_a_true_trace_of_the_example(product):
     printed = product.run(*asked, "--warehouse", product.dsn, env={"PGTZ": "UTC"}).stdout
     shown = re.search(r"(?s)```text\n(.*?)```", (ROOT / "docs/tracing.md").read_text())[1]
     assert "src.order_lines" in shown
-    assert [part for part in shown.split("\n…\n\n") if part not in printed] == []
+    assert [part for part in re.split(r"\n…\n+", shown) if part not in printed] == []
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,8 @@ OTHER_STEPS = [
     "SELECT * FROM {x} p WHERE NOT EXISTS (SELECT FROM {y} q WHERE (q.a, q.b) = (p.b, p.c))",
     "SELECT a, b, (SELECT sum(q.c) FROM {y} q WHERE q.a = p.a) FROM {x} p",
     "SELECT a, count(*), (SELECT max(c) FROM {y}) FROM {x} p GROUP BY a",
-    "SELECT b, count(*), 0 FROM {x} p WHERE a <= (SELECT max(a) FROM {y} q WHERE q.b = p.b) GROUP BY 1",
+    "SELECT b, count(*), 0 FROM {x} p WHERE a <= (SELECT max(a) FROM {y} q WHERE q.b = p.b)"
+    " GROUP BY 1",
     "WITH t AS (SELECT a, sum(b) AS s FROM {x} GROUP BY a) SELECT t.a, t.s, u.s FROM t, t u"
     " WHERE u.a = t.a + 1",
     "SELECT p.a, q.n, q.b FROM {x} p FULL JOIN (SELECT b, count(*) n FROM {y} GROUP BY b) q"
@@ -115,7 +116,8 @@ def test_traced_rows_are_enough_and_are_those_of_brute_force(reused_product, see
                 for table in step.inputs:
                     warehouse.execute(f"DELETE FROM {table}")
                     warehouse.execute(
-                        f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s)",
+                        f"INSERT INTO {table}"
+                        f" SELECT * FROM json_populate_recordset(NULL::{table}, %s)",
                         [json.dumps(sources.get(table, []), default=int)],
                     )
                 assert row in product.rows(step.query), step.query

@@ -31,7 +31,21 @@ def parse(text: str, functions: Set[str]) -> exp.Expr:
     for node in trees[0].find_all(exp.Anonymous, exp.Identifier):
         if isinstance(node.this, str):
             node.set("this", node.this.removeprefix(_GUARD))
+    for call in list(trees[0].find_all(exp.Anonymous)):
+        _separate_arguments(call)
     return trees[0]
+
+
+def _separate_arguments(call: exp.Anonymous) -> None:
+    """sqlglot takes the arguments of f(DISTINCT a, b) for one row."""
+    first = next(iter(call.expressions), None)
+    distinct = first.this if isinstance(first, exp.Order) else first
+    if first and isinstance(distinct, exp.Distinct) and (rest := distinct.expressions[1:]):
+        distinct.set("expressions", distinct.expressions[:1])
+        if first is not distinct:
+            first.set("this", rest[-1])
+            rest[-1] = first
+        call.set("expressions", [distinct, *rest])
 
 
 def sql(node: exp.Expr) -> str:
