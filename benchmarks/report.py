@@ -11,6 +11,8 @@ from commands import Run
 
 from dwlineage.load.workers import cores
 
+_OTHERS = ["Program", "Edges found", "With procedures cut open", "False edges", "Seconds"]
+
 
 def _table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
@@ -27,6 +29,7 @@ def _processor() -> str:
 class Report:
     postgres: str
     measures: list[list[str]] = field(default_factory=list)
+    others: list[list[str]] = field(default_factory=list)
     runs: dict[str, Run] = field(default_factory=dict)
 
     def add(self, measure: str, result: str, target: str = "", is_met: bool | None = None) -> None:
@@ -58,6 +61,7 @@ class Report:
             [
                 machine,
                 _table(["Measure", "Result", "Target", "Met"], self.measures),
+                _table(_OTHERS, self.others),
                 _table(["Phase, in seconds", *self.runs], phases),
             ]
         )

@@ -1,6 +1,7 @@
 """Measure loads, refreshes and queries on a generated warehouse. Prints Markdown."""
 
 import argparse
+import json
 import os
 import statistics
 import subprocess
@@ -21,6 +22,7 @@ from shapes import shapes
 from dwlineage.store import server
 
 HERE = Path(__file__).resolve().parent
+_EDGES = "SELECT source || E'\\t' || target FROM lineage.column_edges"
 
 
 def _script(name: str, *arguments: object) -> str:
@@ -28,10 +30,13 @@ def _script(name: str, *arguments: object) -> str:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def _check_edges(store: Store, truth: Path) -> None:
+def _true_edges(truth: Path) -> set[str]:
     with truth.open() as lines:
-        expected = {line[5:-1] for line in lines if line.startswith("must\t")}
-    found = set(store.values("SELECT source || E'\\t' || target FROM lineage.column_edges"))
+        return {line[5:-1] for line in lines if line.startswith("must\t")}
+
+
+def _check_edges(store: Store, truth: Path) -> None:
+    expected, found = _true_edges(truth), set(store.values(_EDGES))
     if found != expected:
         raise SystemExit(
             f"{len(expected - found)} edges are missing, {len(found - expected)} extra"
@@ -55,7 +60,7 @@ class Benchmark:
 
     def scale_1(self) -> Run:
         report, code = self.report, self.warehouse(1)
-        base = float(_script("baselines.py", "sqlglot", code))
+        base = float(_script("baselines.py", "parse", code))
         report.add("B: one process parsing scale 1 with sqlglot[c]", f"{base:.2f} s")
         with empty_store(self.server_url) as store:
             full = report.runs["Scale 1"] = self.checked_load(store, code)
@@ -146,14 +151,36 @@ class Benchmark:
             result = f"{run.seconds:.2f} s, {run.peak_bytes / 1e9:.2f} GB"
             self.report.add(shape.title, result, "right answer", len(reached) == shape.successors)
 
-    def against_sqllineage(self) -> None:
+    def against_others(self) -> None:
         code = self.warehouse(0.05)
-        theirs = float(_script("baselines.py", "sqllineage", code))
+        expected = _true_edges(code.parent / "truth.tsv")
+
+        def row(name: str, seconds: float, as_it_is: set[str], unwrapped: set[str]) -> list[str]:
+            shares = (
+                f"{len(found & expected) / len(expected):.1%}" for found in (as_it_is, unwrapped)
+            )
+            return [name, *shares, f"{len(unwrapped - expected):,}", f"{seconds:.1f}"]
+
         with empty_store(self.server_url) as store:
-            ours = self.checked_load(store, code).seconds
+            ours = store.run("load", code).seconds
+            found = set(store.values(_EDGES))
+        self.report.others.append(row("dwlineage", ours, found, found))
+        for program in ("sqlglot", "sqllineage"):
+            results = json.loads(_script("baselines.py", program, code))
+            edges = {part: set(map("\t".join, found)) for part, (_, found) in results.items()}
+            theirs = results["plain"][0] + results["bodies"][0]
+            name = f"{program} {metadata.version(program)}"
+            self.report.others.append(
+                row(
+                    name,
+                    theirs,
+                    edges["plain"] | edges["procedures"],
+                    edges["plain"] | edges["bodies"],
+                )
+            )
         self.report.add(
-            f"Full load at scale 0.05, against sqllineage {metadata.version('sqllineage')}",
-            f"{theirs / ours:.0f} times faster ({ours:.2f} s against {theirs:.0f} s)",
+            "Full load at scale 0.05, against sqllineage",
+            f"{theirs / ours:.0f} times faster",
             "≥ 20 times",
             theirs / ours >= 20,
         )
@@ -167,7 +194,7 @@ class Benchmark:
         self.report.add_memory("Peak memory of the driver at scale 10", run, 4)
 
 
-PARTS = ("graph", "viewer", "shapes", "usage", "tracing", "sqllineage", "scale-10")
+PARTS = ("graph", "viewer", "shapes", "usage", "tracing", "others", "scale-10")
 
 
 def _measure(benchmark: Benchmark, parts: list[str]) -> None:
@@ -180,8 +207,8 @@ def _measure(benchmark: Benchmark, parts: list[str]) -> None:
         if name in parts:
             with empty_store(benchmark.server_url) as store:
                 module.measure(store, benchmark.folder, benchmark.report)
-    if "sqllineage" in parts:
-        benchmark.against_sqllineage()
+    if "others" in parts:
+        benchmark.against_others()
     if scale_1 and "scale-10" in parts:
         benchmark.scale_10(scale_1)
 

@@ -50,9 +50,8 @@ def _commands(command: Any, name: str) -> Iterator[str]:
         if parameter.name != "dsn":
             option = parameter.opts[0] if parameter.opts[0].startswith("-") else ""
             value = parameter.metavar or ("" if option else parameter.name.upper())
-            value = (
-                "table|csv|json" if option == "--format" and parameter.name == "output" else value
-            )
+            choices = [getattr(it, "value", it) for it in getattr(parameter.type, "choices", ())]
+            value = "|".join(choices) or value
             rows.append([f"`{f'{option} {value}'.strip()}`", parameter.help or ""])
     yield from _table(["Argument", "Meaning"], rows) if rows else ()
 

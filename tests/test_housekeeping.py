@@ -110,7 +110,7 @@ def test_a_column_is_in_use_if_it_feeds_or_filters_what_is(store):
 
 def test_a_table_is_stale_if_anything_upstream_was_written_later(store):
     log(store, (3, "etl", "CALL dw.load_b()"), (2, "etl", "SELECT dw.load_z()"))
-    query = "SELECT name, stale, behind FROM lineage.freshness WHERE last_written IS NOT NULL"
+    query = "SELECT name, stale, upstream FROM lineage.freshness WHERE last_written IS NOT NULL"
     assert not any(stale for _, stale, _ in store.rows(query))
     log(store, (1, "app", "COPY src.a FROM STDIN"), (0, "etl", "CALL dw.load_b()"))
     assert sorted(store.rows(query)) == [

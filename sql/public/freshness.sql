@@ -6,7 +6,7 @@ WITH written AS MATERIALIZED (
 )
 SELECT node.name::text AS name, own.written_at::timestamptz AS last_written,
        CASE WHEN own.written_at IS NOT NULL THEN newer.name IS NOT NULL END AS stale,
-       newer.name::text AS behind, newer.written_at::timestamptz AS behind_written
+       newer.name::text AS upstream, newer.written_at::timestamptz AS upstream_written
 FROM lineage_store.node
 LEFT JOIN lineage_store.last_write AS own ON own.node_id = node.id
 LEFT JOIN LATERAL (
@@ -28,5 +28,5 @@ COMMENT ON COLUMN lineage.freshness.last_written IS
     'When a query or call that writes it last ran. NULL if no log shows one.';
 COMMENT ON COLUMN lineage.freshness.stale IS
     'True if a table whose data reaches it was written later. NULL with no last_written.';
-COMMENT ON COLUMN lineage.freshness.behind IS 'Of those tables, the one written last.';
-COMMENT ON COLUMN lineage.freshness.behind_written IS 'When that was.';
+COMMENT ON COLUMN lineage.freshness.upstream IS 'Of those tables, the one written last.';
+COMMENT ON COLUMN lineage.freshness.upstream_written IS 'When that was.';

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dwlineage.cli.options import Dialect, Dsn, Format, FormatOption, Schema, store
+from dwlineage.cli.options import Dialect, Dsn, Format, FormatOption, Quiet, Schema, store
 from dwlineage.cli.output import counted, print_result, print_rows, remark
 from dwlineage.dialects import dialect_named
 from dwlineage.errors import UsageError
@@ -66,6 +66,7 @@ def load_usage(
     date_order: Annotated[
         Order | None, typer.Option(help="How to read 01/02/2024, if no other date tells.")
     ] = None,
+    quiet: Quiet = False,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
@@ -88,8 +89,8 @@ def load_usage(
         problems = connection.execute(_USAGE_PROBLEMS, [[each.file for each in loaded]]).fetchall()
     if output is not Format.TABLE:
         print_rows([each.name for each in fields(Loaded)], map(astuple, loaded), output)
-    for each in loaded:
-        said = f"Loaded {each.file}: {each.queries:,} queries, {each.new_queries:,} of them new"
+    for each in () if quiet else loaded:
+        said = f"Loaded {each.file}: {counted(each.queries, 'query', 'queries')}, {each.new_queries:,} of them new"
         if each.first_time:
             said += f", from {each.first_time:%Y-%m-%d} to {each.last_time:%Y-%m-%d}"
         else:
@@ -108,6 +109,7 @@ def clear_usage(context: typer.Context, dsn: Dsn = None) -> None:
 
     with store(context, dsn) as connection:
         clear_usage(connection)
+    remark("All usage is forgotten.")
 
 
 @schedule.command("load")
@@ -122,9 +124,10 @@ def load_schedule(
     ],
     dialect: Dialect = None,
     schema: Schema = None,
+    quiet: Quiet = False,
     dsn: Dsn = None,
 ) -> None:
-    """Make the schedule that of these files. DAG files are read, never run.
+    """Replace the schedule with the jobs in these files. DAG files are read, never run.
 
     Example: dwlineage schedule load examples/housekeeping/schedule.csv
     """
@@ -138,11 +141,12 @@ def load_schedule(
             "SELECT file, line, job || ': ' || error, count(*) OVER ()"
             " FROM lineage.schedule_problems ORDER BY file, line"
         ).fetchall()
-    remark(
-        f"Loaded {counted(jobs, 'job')} with {counted(waits, 'wait')}:"
-        f" {counted(gaps, 'gap')}, {counted(cycles, 'cycle')}."
-        + (" See them with: dwlineage report" if gaps or cycles else "")
-    )
+    if not quiet:
+        remark(
+            f"Loaded {counted(jobs, 'job')} with {counted(waits, 'wait')}:"
+            f" {counted(gaps, 'gap')}, {counted(cycles, 'cycle')}."
+            + (" See them with: dwlineage report" if gaps or cycles else "")
+        )
     for text in remarks:
         remark(text)
     _remark_problems(problems, "schedule_problems")

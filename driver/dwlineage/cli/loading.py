@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dwlineage.cli.options import Days, Dsn, Format, FormatOption, Schema, pairs, store
+from dwlineage.cli.options import Days, Dsn, Format, FormatOption, Quiet, Schema, pairs, store
 from dwlineage.cli.output import counted, print_json, print_rows, remark
 from dwlineage.cli.reporting import Style, written
 from dwlineage.dialects import DIALECTS, dialect_named
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from dwlineage.load.loader import Loader
     from dwlineage.load.summary import Summary
 
-Quiet = Annotated[
-    bool,
-    typer.Option(
-        "--quiet", "-q", help="Print nothing but errors, and a summary that --format asks for."
-    ),
-]
 FailUnder = Annotated[
     float | None,
     typer.Option(

@@ -30,6 +30,12 @@ Dsn = Annotated[
     ),
 ]
 
+Quiet = Annotated[
+    bool,
+    typer.Option(
+        "--quiet", "-q", help="Print nothing but errors, and a summary that --format asks for."
+    ),
+]
 Dialect = Annotated[
     str | None, typer.Option(metavar="D", help="The SQL's dialect. Default: that of the code.")
 ]

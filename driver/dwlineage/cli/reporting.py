@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 class Style(StrEnum):
     TEXT = "text"
+    TABLE = "table"  # the same, as other commands call it
     MARKDOWN = "markdown"
     JSON = "json"
 
@@ -48,7 +49,7 @@ def _lines(report: "Report", is_markdown: bool) -> Iterator[str]:
             yield f"\n{title}"
             yield from (f"  {line}" for line in table_lines(section.columns, rows))
         if more := len(section.rows) - len(rows):
-            yield (chr(10) if is_markdown else "  ") + f"… and {more:,} more"
+            yield ("\n" if is_markdown else "  ") + f"… and {more:,} more"
     if empty := [each.title.lower() for each in report.sections if each.identity and not each.rows]:
         yield f"\nNone found: {', '.join(empty)}."
 
@@ -62,7 +63,9 @@ def written(report: "Report", style: Style) -> str:
 def report(
     context: typer.Context,
     days: Days = 90,
-    style: Annotated[Style, typer.Option("--format", help="Only JSON has all rows.")] = Style.TEXT,
+    style: Annotated[
+        Style, typer.Option("--format", help="How to print it. Only JSON has all rows.")
+    ] = Style.TEXT,
     dsn: Dsn = None,
 ) -> None:
     """Show new problems, stale and dead tables, schedule gaps, breaches and coverage.

@@ -9,6 +9,7 @@ from dwlineage.model import MANY_LITERALS
 
 _DEEPEST_INDENT = 30
 _EXPRESSION_WIDTH = 100
+_CONSTANTS = 3  # that are shown for one column
 
 
 class Step(NamedTuple):
@@ -51,7 +52,10 @@ def _branches(steps: list[Step], upstream: bool) -> list[tuple[str | None, str, 
         else:
             best = max(ways, key=lambda way: way.weight)
             label = f"{name}  [{best.kind} {best.weight:.2f}]" if name else "a constant"
-            branches.append((name, label, list(dict.fromkeys(map(_explanation, ways)))))
+            notes = list(dict.fromkeys(map(_explanation, ways)))
+            if name is None and notes[_CONSTANTS + 1 :]:
+                notes[_CONSTANTS:] = [f"… and {len(notes) - _CONSTANTS:,} more"]
+            branches.append((name, label, notes))
     return branches
 
 

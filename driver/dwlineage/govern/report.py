@@ -28,7 +28,7 @@ _PARTS = (
     _Part(
         "stale",
         "Stale tables",
-        "SELECT name, last_written, behind, behind_written FROM lineage.freshness WHERE stale"
+        "SELECT name, last_written, upstream, upstream_written FROM lineage.freshness WHERE stale"
         " ORDER BY name",
         2,
     ),

@@ -4,10 +4,10 @@ import { changed, current, go, nodeLink, only } from "./address.js";
 import { asker } from "./api.js";
 import { failure, fill, h, number, percent, table, time } from "./dom.js";
 
-const OBJECTS = new Set(["name", "behind", "object", "source", "target", "schema_name"]);
+const OBJECTS = new Set(["name", "upstream", "object", "source", "target", "schema_name"]);
 
 function cell(column, value) {
-  if (column.startsWith("last_") || column === "behind_written") return time(value);
+  if (column.startsWith("last_") || column === "upstream_written") return time(value);
   if (value == null) return "";
   if (column === "coverage") return percent(value);
   if (typeof value === "number") return column === "line" ? value : number(value);
