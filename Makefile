@@ -5,7 +5,7 @@ DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PAGE := driver/dwlineage/viewer/page
 MAKEFLAGS += --no-print-directory
 .SILENT:
-.PHONY: help load refresh serve psql test lint bench docs postgres store
+.PHONY: help load refresh serve psql indicators test lint bench docs postgres store
 
 ifneq ($(origin DUMP),undefined)
 ifeq ($(value DUMP),)
@@ -28,6 +28,7 @@ help:
 	echo 'make refresh   load every source again, or only SOURCE=name'
 	echo 'make serve     start the viewer; [PORT=]'
 	echo 'make psql      open a prompt on the store'
+	echo 'make indicators  install what the command of that name needs'
 	echo 'make test      run the tests'
 	echo 'make lint      check style and types'
 	echo 'make bench     run the benchmark'
@@ -47,6 +48,8 @@ serve: store
 
 psql: store
 	url="$$($(BIN)/dwlineage db url)" && psql="$$(.ci/setup psql)" && exec "$$psql" "$$url"
+
+indicators: .venv/.indicators
 
 test: .venv/.dev postgres
 	.ci/setup chromium
@@ -76,6 +79,6 @@ postgres: .venv/.installed
 	.ci/setup python
 	touch $@
 
-.venv/.dev .venv/.bench: .venv/.%: .venv/.installed
+.venv/.dev .venv/.bench .venv/.indicators: .venv/.%: .venv/.installed
 	.ci/setup python $*
 	touch $@

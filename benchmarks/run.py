@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+import indicators
 import usage
 import viewer
 from commands import Run, Store, empty_store
@@ -166,7 +167,7 @@ class Benchmark:
         self.report.add_memory("Peak memory of the driver at scale 10", run, 4)
 
 
-PARTS = ("graph", "viewer", "shapes", "usage", "sqllineage", "scale-10")
+PARTS = ("graph", "viewer", "shapes", "usage", "indicators", "sqllineage", "scale-10")
 
 
 def _measure(benchmark: Benchmark, parts: list[str]) -> None:
@@ -175,7 +176,7 @@ def _measure(benchmark: Benchmark, parts: list[str]) -> None:
         benchmark.overview()
     if "shapes" in parts:
         benchmark.extreme_shapes()
-    for name, module in (("usage", usage),):
+    for name, module in (("usage", usage), ("indicators", indicators)):
         if name in parts:
             with empty_store(benchmark.server_url) as store:
                 module.measure(store, benchmark.folder, benchmark.report)

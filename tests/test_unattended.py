@@ -281,6 +281,7 @@ CALLS = {
     "zombies": ["", "0"],
     "unused_columns": ["0"],
     "diff": ["", "1, 1"],
+    "find_indicator": ["'cases', '{geo.country}'"],
 }
 
 

@@ -13,6 +13,7 @@ from dwlineage.cli import (
     exporting,
     following,
     governing,
+    indicators,
     loading,
     reporting,
     serving,
@@ -52,6 +53,7 @@ for command in (
 app.add_typer(tags.app, name="tag")
 app.add_typer(governing.usage, name="usage")
 app.add_typer(governing.schedule, name="schedule")
+app.add_typer(indicators.app, name="indicators")
 app.add_typer(database.app, name="db")
 
 

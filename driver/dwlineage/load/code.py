@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dwlineage.scan.piece import Piece
 
-_NOT_THE_PARSER = ("cli", "export", "govern", "migrations", "store", "viewer")
+_NOT_THE_PARSER = ("cli", "export", "govern", "indicators", "migrations", "store", "viewer")
 _FIELDS_OF = attrgetter(*(field.name for field in fields(Piece)))
 
 

@@ -1,0 +1,1 @@
+"""Finding the tables that can give an indicator by some levels."""

@@ -1,0 +1,16 @@
+-- One row per indicator of the model.
+CREATE OR REPLACE VIEW lineage.indicators AS
+SELECT indicator.name::text AS name, indicator.unit::text AS unit,
+       indicator.aggregate::text AS aggregate, indicator.formula::text AS formula,
+       ARRAY(
+           SELECT derived.text FROM lineage_store.formula AS derived
+           WHERE derived.indicator = indicator.name AND derived.no > 0 ORDER BY derived.no
+       )::text[] AS formulas
+FROM lineage_store.indicator;
+
+COMMENT ON VIEW lineage.indicators IS 'One row per indicator that the model defines or uses.';
+COMMENT ON COLUMN lineage.indicators.name IS 'In lower case.';
+COMMENT ON COLUMN lineage.indicators.unit IS 'As the model gives it.';
+COMMENT ON COLUMN lineage.indicators.aggregate IS 'How it aggregates. Only sum is rolled up.';
+COMMENT ON COLUMN lineage.indicators.formula IS 'As the model gives it.';
+COMMENT ON COLUMN lineage.indicators.formulas IS 'That, and those derived from the others.';
