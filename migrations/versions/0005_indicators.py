@@ -101,7 +101,7 @@ CREATE TABLE signature (
     keys bigint NOT NULL CHECK (keys > 0),
     is_unique boolean NOT NULL,  -- one row per key
     loses_rows boolean NOT NULL,  -- some rows have no key
-    held bigint[] NOT NULL DEFAULT '{}',  -- those that it has of the keys in any table's sample
+    held bytea NOT NULL DEFAULT '',  -- a bit for each key in the pool of its levels
     UNIQUE (table_name, levels)
 );
 
@@ -111,6 +111,14 @@ CREATE TABLE signature_sample (
     level text NOT NULL,
     hashes bigint[] NOT NULL,
     PRIMARY KEY (signature_id, level)
+);
+
+-- The same sample on some of its levels, as places in the pool of all tables' samples on those.
+CREATE TABLE pooled_sample (
+    signature_id integer NOT NULL REFERENCES signature ON DELETE CASCADE,
+    levels text[] NOT NULL,
+    places integer[] NOT NULL,
+    PRIMARY KEY (signature_id, levels)
 );
 """
 

@@ -5,7 +5,7 @@ CREATE OR REPLACE FUNCTION lineage.find_indicator(
     rank integer, formula text, tables text[], joinability double precision, rows bigint,
     caveats text[], query text
 ) LANGUAGE plpgsql STABLE
-SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off SET work_mem = '64MB' AS $$
 DECLARE
     v_name text := lower(btrim(indicator));
     v_levels text[];

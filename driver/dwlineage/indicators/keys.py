@@ -3,7 +3,7 @@
 Signatures and printed queries use the same expressions, so what is estimated is what joins.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dwlineage.indicators.warehouse import Column, Warehouse, literal
 
@@ -14,6 +14,7 @@ _GLANCE = 1000  # rows
 
 @dataclass(frozen=True)
 class Key:
+    column: str  # the one that it is made from, quoted
     sql: str  # over the alias `fact`
     label: str  # how a result shows it
     joins: tuple[str, ...] = ()
@@ -43,7 +44,7 @@ PERIODS = (
 def cut_to(key: Key, period: str | None) -> Key:
     for each in PERIODS:
         if each.name == period and each.cut:
-            return Key(each.cut.format(key.sql), each.cut.format(key.sql), key.joins)
+            return replace(key, sql=each.cut.format(key.sql), label=each.cut.format(key.sql))
     return key
 
 
@@ -62,20 +63,20 @@ def key_of(warehouse: Warehouse, relation: str, column: Column) -> Key | None:
         case "numeric" | "float8":
             key = _dated(warehouse, relation, f"trim_scale({value}::numeric)::text")
         case "text":
-            return _text_key(warehouse, relation, value, column.has_collation)
+            return _text_key(warehouse, relation, column)
         case _:
             return None
-    return Key(key, key)
+    return Key(column.sql_name, key, key)
 
 
-def _text_key(warehouse: Warehouse, relation: str, value: str, has_collation: bool) -> Key:
+def _text_key(warehouse: Warehouse, relation: str, column: Column) -> Key:
     spaces = r"'[\s\u00a0]+'" if warehouse.is_unicode else r"'\s+'"
-    text = f"{value}::text"
-    if warehouse.collation or has_collation:
+    text = plain = f"fact.{column.sql_name}::text"
+    if warehouse.collation or column.has_collation:
         text += f' COLLATE "{warehouse.collation or "default"}"'
     key = f"nullif(lower(btrim(regexp_replace({text}, {spaces}, ' ', 'g'))), '')"
     dated = _dated(warehouse, relation, key)
-    return Key(key, f"btrim({value}::text)") if dated == key else Key(dated, dated)
+    return Key(column.sql_name, dated, f"btrim({plain})" if dated == key else dated)
 
 
 def _dated(warehouse: Warehouse, relation: str, key: str) -> str:

@@ -30,11 +30,7 @@ _MATCHES = """
              strpos(lower(profiled.sql_name), split_part(found.level, '.', 2)) = 0,
              found.containment * found.members DESC, found.column_name
 """
-_SAMPLED = """
-    SELECT array_agg(DISTINCT sampled.hash)
-    FROM lineage_store.signature, lineage_store.sample_keys(signature.id, %(levels)s) AS sampled
-    WHERE signature.levels @> %(levels)s
-"""
+_POOL = "SELECT pool::text, cardinality(pool) FROM lineage_store.pool_samples(%s) AS pool"
 _ABSENT = """
     SELECT format('%s, a column of %s, is not in the profile.', column_name, indicator)
     FROM lineage_store.declared_measure
@@ -80,7 +76,7 @@ class _Profiler:
         self.column_keys: dict[str, tuple[Key, sketches.ValueSketch]] = {}
         self.level_keys: dict[str, dict[int, Key]] = {}  # by table
         self.signatures: defaultdict[str, dict[Levels, int]] = defaultdict(dict)
-        self.sampled: dict[Levels, list[int]] = {}
+        self.pools: dict[Levels, sketches.Pool] = {}
 
     def run(self, options: Options) -> Profiled:
         for level in self.levels:
@@ -271,12 +267,12 @@ class _Profiler:
         one. This way a whole sample is tested, however the sizes differ.
         """
         signatures, keys = self.signatures[table.name], self.level_keys[table.name]
-        for levels in signatures.keys() - self.sampled.keys():
-            [(hashes,)] = self.store.execute(_SAMPLED, {"levels": self.names(levels)})
-            self.sampled[levels] = hashes
-        sought = {levels: self.sampled[levels] for levels in signatures}
+        for levels in signatures.keys() - self.pools.keys():
+            [pool] = self.store.execute(_POOL, [self.names(levels)])
+            self.pools[levels] = sketches.Pool(*pool)
+        sought = {levels: self.pools[levels] for levels in signatures}
         for levels, held in sketches.held_keys(self.warehouse, table, keys, sought).items():
             self.store.execute(
-                "UPDATE lineage_store.signature SET held = %b::bigint[] WHERE id = %s",
+                "UPDATE lineage_store.signature SET held = %s WHERE id = %s",
                 [held, signatures[levels]],
             )

@@ -47,7 +47,7 @@ class Lookup:
             f"\n        FROM {self.relation} GROUP BY 1"
             f"\n    ) AS {alias} ON {alias}.member = {key.sql}"
         )
-        return Key(f"{alias}.parent", f"{alias}.label", (*key.joins, join))
+        return Key(key.column, f"{alias}.parent", f"{alias}.label", (*key.joins, join))
 
 
 def listed(**columns: list[str] | None) -> str:

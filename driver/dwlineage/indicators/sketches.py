@@ -28,6 +28,12 @@ class KeySketch:
     sample: list[list[int]]  # for each level
 
 
+@dataclass(frozen=True)
+class Pool:
+    array: str  # of hashes, as PostgreSQL writes it
+    size: int
+
+
 def sketch_values(
     warehouse: Warehouse, relation: str, key: Key, periods: Collection[Period], size: int | None
 ) -> ValueSketch:
@@ -48,7 +54,8 @@ def sketch_values(
         f"NOT EXISTS (SELECT FROM keys WHERE key !~ '{each.pattern}')" for each in PERIODS
     )
     [(has_gaps, fits, *found)] = warehouse.rows(
-        f"WITH keys AS MATERIALIZED (SELECT DISTINCT {key.sql} AS key FROM {relation})"
+        f"WITH keys AS MATERIALIZED (SELECT DISTINCT {key.sql} AS key"
+        f" FROM (SELECT DISTINCT fact.{key.column} FROM {relation}) AS fact)"
         f" SELECT EXISTS (SELECT FROM keys WHERE key IS NULL), ARRAY[{shapes}],"
         f" {', '.join(readings.values())}"
     )
@@ -75,12 +82,22 @@ def hash_totals(warehouse: Warehouse, table: Table) -> dict[str, list[int | None
 
 
 def _hashed(table: Table, keys: Mapping[int, Key]) -> str:
-    """One scan serves all combinations. Seeding by level keeps equal members from cancelling."""
-    hashes = ", ".join(f"hashtextextended({key.sql}, {no}) AS h{no}" for no, key in keys.items())
-    joins = dict.fromkeys(join for key in keys.values() for join in key.joins)
+    """One scan serves all combinations, and each distinct value is made a key only once.
+
+    Seeding by level keeps the equal members of two levels from cancelling in the XOR.
+    """
+    columns = ", ".join(dict.fromkeys(key.column for key in keys.values()))
+    dictionaries = "".join(
+        f", d{no} AS MATERIALIZED (SELECT fact.{key.column} AS value,"
+        f" hashtextextended({key.sql}, {no}) AS h{no}"
+        f" FROM (SELECT DISTINCT {key.column} FROM raw) AS fact {' '.join(key.joins)})"
+        for no, key in keys.items()
+    )
+    hashes = ", ".join(f"d{no}.h{no}" for no in keys)
+    joins = (f"LEFT JOIN d{no} ON d{no}.value = raw.{key.column}" for no, key in keys.items())
     return (
-        f"WITH hashed AS MATERIALIZED"
-        f" (SELECT {hashes} FROM {table.sql_name} AS fact {' '.join(joins)}) "
+        f"WITH raw AS MATERIALIZED (SELECT {columns} FROM {table.sql_name}){dictionaries},"
+        f" hashed AS MATERIALIZED (SELECT {hashes} FROM raw {' '.join(joins)}) "
     )
 
 
@@ -111,13 +128,17 @@ def sketch_keys(
 
 
 def held_keys(
-    warehouse: Warehouse, table: Table, keys: Mapping[int, Key], sought: Mapping[Levels, list[int]]
-) -> dict[Levels, list[int]]:
-    """Those of the sought hashes that the table has."""
+    warehouse: Warehouse, table: Table, keys: Mapping[int, Key], pools: Mapping[Levels, Pool]
+) -> dict[Levels, bytearray]:
+    """A bit for each hash in a pool, numbered as get_bit does: has the table that key?"""
     arrays = ", ".join(
-        f"ARRAY(SELECT DISTINCT {_combined(levels)} FROM hashed WHERE {_combined(levels)}"
-        f" IN (SELECT unnest('{{{','.join(map(str, hashes))}}}'::bigint[])))"
-        for levels, hashes in sought.items()
+        f"ARRAY(SELECT place - 1 FROM unnest('{pool.array}'::bigint[]) WITH ORDINALITY"
+        f" AS pool (hash, place) WHERE hash IN (SELECT {_combined(levels)} FROM hashed))"
+        for levels, pool in pools.items()
     )
     [row] = warehouse.rows(f"{_hashed(table, keys)} SELECT {arrays}")
-    return dict(zip(sought, row, strict=True))
+    held = {levels: bytearray(pool.size // 8 + 1) for levels, pool in pools.items()}
+    for bits, places in zip(held.values(), row, strict=True):
+        for place in places:
+            bits[place // 8] |= 1 << place % 8
+    return held

@@ -131,4 +131,6 @@ def reading(dsn: str, seconds: int) -> Iterator[Warehouse]:
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         connection.execute("SELECT set_config('statement_timeout', %s, true)", [f"{seconds}s"])
         connection.execute("SET LOCAL standard_conforming_strings = on")
+        # Keys are expressions without statistics, on which both would be chosen wrongly.
+        connection.execute("SET LOCAL jit = off; SET LOCAL enable_nestloop = off")
         yield Warehouse(connection)
