@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+import indicators
 import tracing
 import usage
 import viewer
@@ -194,7 +195,7 @@ class Benchmark:
         self.report.add_memory("Peak memory of the driver at scale 10", run, 4)
 
 
-PARTS = ("graph", "viewer", "shapes", "usage", "tracing", "others", "scale-10")
+PARTS = ("graph", "viewer", "shapes", "usage", "tracing", "indicators", "others", "scale-10")
 
 
 def _measure(benchmark: Benchmark, parts: list[str]) -> None:
@@ -203,7 +204,7 @@ def _measure(benchmark: Benchmark, parts: list[str]) -> None:
         benchmark.overview()
     if "shapes" in parts:
         benchmark.extreme_shapes()
-    for name, module in (("usage", usage), ("tracing", tracing)):
+    for name, module in (("usage", usage), ("tracing", tracing), ("indicators", indicators)):
         if name in parts:
             with empty_store(benchmark.server_url) as store:
                 module.measure(store, benchmark.folder, benchmark.report)

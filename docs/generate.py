@@ -39,8 +39,8 @@ def _table(header: list[str], rows: list[list[str]]) -> Iterator[str]:
 
 def _commands(command: Any, name: str) -> Iterator[str]:
     if hasattr(command, "commands"):
-        for word, inner in command.commands.items():
-            yield from _commands(inner, f"{name} {word}")
+        for word in command.list_commands(None):
+            yield from _commands(command.commands[word], f"{name} {word}")
         return
     description, _, example = command.help.partition("Example:")
     yield from (f"### `{name}`", "", " ".join(description.split()), "")
@@ -50,8 +50,8 @@ def _commands(command: Any, name: str) -> Iterator[str]:
         if parameter.name != "dsn":
             option = parameter.opts[0] if parameter.opts[0].startswith("-") else ""
             value = parameter.metavar or ("" if option else parameter.name.upper())
-            choices = [getattr(it, "value", it) for it in getattr(parameter.type, "choices", ())]
-            value = "|".join(choices) or value
+            shown = parameter.make_metavar(typer.Context(command))
+            value = shown.strip("<>[]") if "|" in shown else value
             rows.append([f"`{f'{option} {value}'.strip()}`", parameter.help or ""])
     yield from _table(["Argument", "Meaning"], rows) if rows else ()
 

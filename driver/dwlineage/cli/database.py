@@ -7,7 +7,7 @@ import typer
 from dwlineage.cli.options import Dsn, chosen_dsn, store
 from dwlineage.cli.output import remark
 
-app = typer.Typer(help="Manage the store.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(name="db", help="Manage the store.", no_args_is_help=True, rich_markup_mode=None)
 
 
 @app.command()

@@ -13,10 +13,16 @@ from dwlineage.dialects import dialect_named
 from dwlineage.errors import UsageError
 
 usage = typer.Typer(
-    help="Load query logs, which tell who uses what.", no_args_is_help=True, rich_markup_mode=None
+    name="usage",
+    help="Load query logs, which tell who uses what.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 schedule = typer.Typer(
-    help="Load the scheduler's jobs, and check them.", no_args_is_help=True, rich_markup_mode=None
+    name="schedule",
+    help="Load the scheduler's jobs, and check them.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 _SHOWN = 5
@@ -90,7 +96,8 @@ def load_usage(
     if output is not Format.TABLE:
         print_rows([each.name for each in fields(Loaded)], map(astuple, loaded), output)
     for each in () if quiet else loaded:
-        said = f"Loaded {each.file}: {counted(each.queries, 'query', 'queries')}, {each.new_queries:,} of them new"
+        queries = counted(each.queries, "query", "queries")
+        said = f"Loaded {each.file}: {queries}, {each.new_queries:,} of them new"
         if each.first_time:
             said += f", from {each.first_time:%Y-%m-%d} to {each.last_time:%Y-%m-%d}"
         else:

@@ -2,9 +2,12 @@
 
 import io
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from dwlineage.cli import (
     asking,
@@ -13,6 +16,7 @@ from dwlineage.cli import (
     exporting,
     following,
     governing,
+    indicators,
     loading,
     reporting,
     serving,
@@ -23,38 +27,68 @@ from dwlineage.cli.options import Dsn
 from dwlineage.cli.output import remark
 from dwlineage.errors import message_of
 
+_SECTIONS: dict[str, list[Callable[..., None] | typer.Typer]] = {
+    "Everyday commands": [
+        loading.load,
+        following.upstream,
+        following.impact,
+        serving.serve,
+        asking.problems,
+        loading.refresh,
+    ],
+    "More questions": [
+        following.downstream,
+        following.path,
+        asking.search,
+        asking.sql,
+        tracing.trace,
+        exporting.export,
+        tags.app,
+        indicators.app,
+    ],
+    "Housekeeping": [
+        reporting.report,
+        asking.diff,
+        checking.check,
+        reporting.retire,
+        governing.usage,
+        governing.schedule,
+    ],
+    "The store": [asking.sources, asking.connections, loading.remove, database.app],
+}
+
+
+def _name(command: Callable[..., None] | typer.Typer) -> str:
+    return str(command.info.name) if isinstance(command, typer.Typer) else command.__name__
+
+
+class _Sections(TyperGroup):
+    """Typer has sections only when it prints with Rich, which takes a while to import."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [_name(command) for commands in _SECTIONS.values() for command in commands]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, commands in _SECTIONS.items():
+            names = map(_name, commands)
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:11}", self.commands[name].get_short_help_str(200)) for name in names]
+                )
+
+
 app = typer.Typer(
+    cls=_Sections,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    loading.load,
-    serving.serve,
-    following.upstream,
-    following.downstream,
-    following.impact,
-    following.path,
-    tracing.trace,
-    asking.search,
-    asking.sql,
-    asking.problems,
-    loading.refresh,
-    reporting.report,
-    reporting.retire,
-    asking.diff,
-    checking.check,
-    exporting.export,
-    asking.sources,
-    asking.connections,
-    loading.remove,
-):
-    app.command()(command)
-app.add_typer(tags.app, name="tag")
-app.add_typer(governing.usage, name="usage")
-app.add_typer(governing.schedule, name="schedule")
-app.add_typer(database.app, name="db")
+for command in chain.from_iterable(_SECTIONS.values()):
+    if isinstance(command, typer.Typer):
+        app.add_typer(command)
+    else:
+        app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,7 +9,10 @@ from dwlineage.cli.output import counted, print_result, remark
 from dwlineage.errors import LineageError, UsageError
 
 app = typer.Typer(
-    help="Tag columns, and see where the tags travel.", no_args_is_help=True, rich_markup_mode=None
+    name="tag",
+    help="Tag columns, and see where the tags travel.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 Tag = Annotated[str, typer.Argument(help="Any text, such as pii.")]

@@ -9,9 +9,10 @@ from importlib import metadata
 from operator import attrgetter
 from pathlib import Path
 
+from dwlineage.dialects import words
 from dwlineage.scan.piece import Piece
 
-_NOT_THE_PARSER = ("cli", "export", "govern", "migrations", "store", "trace", "viewer")
+_NOT_THE_PARSER = words("cli export govern indicators migrations store trace viewer")
 _FIELDS_OF = attrgetter(*(field.name for field in fields(Piece)))
 
 
