@@ -24,15 +24,15 @@ export DUMP DIALECT SCHEMA SOURCE PORT
 MAKEOVERRIDES :=
 
 help:
-	echo 'make load      set up, then load the example, or DUMP=path [DIALECT=] [SCHEMA=] [SOURCE=]'
-	echo 'make refresh   load every source again, or only SOURCE=name'
-	echo 'make serve     start the viewer; [PORT=]'
-	echo 'make psql      open a prompt on the store'
+	echo 'make load        set up, then load the example, or DUMP=path [DIALECT=] [SCHEMA=] [SOURCE=]'
+	echo 'make refresh     load every source again, or only SOURCE=name'
+	echo 'make serve       start the viewer; [PORT=]'
+	echo 'make psql        open a prompt on the store'
 	echo 'make indicators  install what the command of that name needs'
-	echo 'make test      run the tests'
-	echo 'make lint      check style and types'
-	echo 'make bench     run the benchmark'
-	echo 'make docs      regenerate the reference pages'
+	echo 'make test        run the tests'
+	echo 'make lint        check style and types'
+	echo 'make bench       run the benchmark'
+	echo 'make docs        regenerate the reference pages'
 
 load: store
 	path="$${DUMP:-examples/shop}"; \

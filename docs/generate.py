@@ -1,10 +1,12 @@
 """Write reference.md from the commands' help and the comments in the store. Run by `make docs`."""
 
+import inspect
 import os
 import tempfile
 from collections.abc import Iterator
+from enum import EnumType
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import psycopg
 import typer
@@ -37,6 +39,13 @@ def _table(header: list[str], rows: list[list[str]]) -> Iterator[str]:
     yield ""
 
 
+def choices_of(command: Any, parameter: Any) -> list[str]:
+    """From the function's own annotation, since Typer's classes change from release to release."""
+    hint = get_type_hints(inspect.unwrap(command.callback)).get(parameter.name)
+    kinds = (each for each in get_args(hint) or [hint] if isinstance(each, EnumType))
+    return [str(choice) for kind in kinds for choice in kind.__members__.values()]
+
+
 def _commands(command: Any, name: str) -> Iterator[str]:
     if hasattr(command, "commands"):
         for word in command.list_commands(None):
@@ -50,8 +59,7 @@ def _commands(command: Any, name: str) -> Iterator[str]:
         if parameter.name != "dsn":
             option = parameter.opts[0] if parameter.opts[0].startswith("-") else ""
             value = parameter.metavar or ("" if option else parameter.name.upper())
-            shown = parameter.make_metavar(typer.Context(command))
-            value = shown.strip("<>[]") if "|" in shown else value
+            value = "|".join(choices_of(command, parameter)) or value
             rows.append([f"`{f'{option} {value}'.strip()}`", parameter.help or ""])
     yield from _table(["Argument", "Meaning"], rows) if rows else ()
 

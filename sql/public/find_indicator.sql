@@ -25,7 +25,7 @@ BEGIN
     END IF;
     v_levels := lineage_store.asked_levels(levels);
     IF NOT EXISTS (SELECT FROM lineage_store.warehouse) THEN
-        RAISE WARNING 'there is no profile; run: dwlineage indicators profile --warehouse DSN';
+        RAISE WARNING 'there is no profile; run: dwlineage indicators profile --warehouse URL';
         RETURN;
     END IF;
     RETURN QUERY

@@ -56,7 +56,7 @@ def load(
 def profile(
     context: typer.Context,
     warehouse: Annotated[
-        str, typer.Option(metavar="DSN", help="The PostgreSQL database that holds the data.")
+        str, typer.Option(metavar="URL", help="The PostgreSQL database that holds the data.")
     ],
     schema: Annotated[
         str | None, typer.Option(metavar="S[,S2]", help="Only these schemas. Default: all.")
@@ -108,7 +108,7 @@ def find(
     ] = False,
     warehouse: Annotated[
         str | None,
-        typer.Option(metavar="DSN", help="For --run. Default: the profiled one, with no password."),
+        typer.Option(metavar="URL", help="For --run. Default: the profiled one, with no password."),
     ] = None,
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, max=10**6, help="List at most this many solutions.")

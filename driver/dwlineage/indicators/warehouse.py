@@ -10,7 +10,7 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-from dwlineage.store.connection import open_database
+from dwlineage.store.connection import open_database, quoted
 
 _COLUMNS = """
     SELECT nspname, relname, attname, base.typname, base.typcategory, attcollation NOT IN (0, 100)
@@ -50,10 +50,6 @@ class Table:
     schema: str
     sql_name: str
     columns: list[Column]
-
-
-def quoted(*parts: str) -> str:
-    return sql.Identifier(*parts).as_string()
 
 
 def literal(value: object) -> str:

@@ -5,6 +5,7 @@ import re
 import time
 
 import psycopg
+from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
 from dwlineage.errors import LineageError
@@ -75,6 +76,11 @@ def open_database(dsn: str) -> psycopg.Connection:
         if not any(fault in reason and waited < limit for fault, limit in _PASSING_FAULTS.items()):
             raise LineageError(f"cannot connect to {without_password(dsn)}: {reason}")
         time.sleep(0.1)
+
+
+def quoted(*parts: str) -> str:
+    """A name as it is safe in SQL."""
+    return sql.Identifier(*parts).as_string()
 
 
 def without_password(dsn: str) -> str:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from sqlglot import exp
 
 from dwlineage.errors import LineageError
+from dwlineage.store.connection import quoted
 from dwlineage.trace.code import Code, Name, Statement
 from dwlineage.trace.expressions import Examiner
 from dwlineage.trace.loads import Load, read_load
@@ -19,7 +20,7 @@ from dwlineage.trace.scopes import Scope, anti_join, inline_ctes, parts_of, repl
 from dwlineage.trace.selections import Selector
 from dwlineage.trace.shapes import Column, Input, Selection, SetOperation, Shape
 from dwlineage.trace.syntax import name_of, parse, sql
-from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse, quoted
+from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse
 
 MAX_NODES = 200_000  # that copies of WITH queries may add
 MAX_DEPTH = 40  # of views and temporary tables inside each other

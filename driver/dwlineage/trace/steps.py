@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
+from dwlineage.store.connection import quoted
 from dwlineage.trace.analysis import Analysis
 from dwlineage.trace.code import Code, Statement
 from dwlineage.trace.loads import Insert, Load, read_load
 from dwlineage.trace.provenance import Demand, Path, Provenance
 from dwlineage.trace.shapes import Selection, Shape
 from dwlineage.trace.syntax import narrow
-from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse, quoted
+from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse
 
 CHANGED = "the data has changed since the load"
 MAX_CONSTANT_INSERTS = 20  # A table with more is taken to hold typed-in rows, and is not checked.

@@ -13,12 +13,13 @@ import psycopg
 from sqlglot import exp
 
 from dwlineage.errors import LineageError, UsageError
+from dwlineage.store.connection import quoted
 from dwlineage.trace.code import Code
 from dwlineage.trace.plan import Node, Plan
 from dwlineage.trace.provenance import Hit, Path, Provenance, view_row_ids
 from dwlineage.trace.steps import CHANGED, Steps
 from dwlineage.trace.syntax import parse, sql
-from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse, quoted, snapshot
+from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse, snapshot
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import psycopg
 
 from dwlineage.errors import LineageError
-from dwlineage.store.connection import open_database
+from dwlineage.store.connection import open_database, quoted
 
 _RELATION = """
     SELECT class.oid, nspname, relname, relkind,
@@ -52,10 +52,6 @@ _SYNTAX = "SELECT word FROM pg_get_keywords() UNION SELECT typname FROM pg_type 
 
 class RefusedError(Exception):
     """The warehouse does not take a query that was put together, or none can be."""
-
-
-def quoted(*parts: str) -> str:
-    return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
 
 
 @dataclass(frozen=True)
