@@ -43,7 +43,7 @@ def choices_of(command: Any, parameter: Any) -> list[str]:
     """From the function's own annotation, since Typer's classes change from release to release."""
     hint = get_type_hints(inspect.unwrap(command.callback)).get(parameter.name)
     kinds = (each for each in get_args(hint) or [hint] if isinstance(each, EnumType))
-    return [str(choice) for kind in kinds for choice in kind.__members__.values()]
+    return [choice for kind in kinds for choice in map(str, kind.__members__.values())]
 
 
 def _commands(command: Any, name: str) -> Iterator[str]:

@@ -25,7 +25,7 @@ _RELATIONS = """
     WHERE relnamespace IN ('lineage'::regnamespace, 'public'::regnamespace)
       AND relkind IN ('r', 'v')
 """
-_CALLS = ("lineage.diff(1, 3)", "lineage.column_edges_at(1)", "lineage.zombies(30)")
+_CALLS = ("lineage.diff()", "lineage.column_edges_at(1)", "lineage.zombies(30)")
 
 
 def _commands(command, name):
