@@ -120,6 +120,69 @@ CASES = {
         " WHERE id < 11) SELECT * FROM r",
         "d:10,11?",
     ),
+    "an identity that is overridden": (
+        "INSERT INTO t (k, v) OVERRIDING SYSTEM VALUE SELECT k, v FROM s",
+        "s:1,2",
+    ),
+    "temporary tables in a row": (
+        procedure(
+            "CREATE TEMP TABLE x ON COMMIT DROP AS SELECT k, sum(v) v FROM s GROUP BY k;\n"
+            "CREATE INDEX ON x (k);\n"
+            "ANALYZE x;\n"
+            "CREATE TEMP TABLE y AS SELECT x.*, d.id FROM x JOIN d USING (k);\n"
+            "INSERT INTO t SELECT k, v FROM y"
+        ),
+        "d:10 s:1,2",
+    ),
+    "a temporary name used again": (
+        "CREATE TEMP TABLE x AS SELECT k, v FROM s;\n"
+        "INSERT INTO t SELECT * FROM x;\n"
+        "DROP TABLE x;\n"
+        "CREATE TEMP TABLE x AS SELECT k, id FROM d;\n"
+        "CREATE TABLE o AS TABLE x",
+        "s:1,2",
+    ),
+    "a temporary table like another": (
+        "CREATE TEMP TABLE x (LIKE s);\n"
+        "INSERT INTO x SELECT * FROM s;\n"
+        "INSERT INTO t SELECT k, v FROM x",
+        "s:1,2",
+    ),
+    "a temporary view": (
+        "CREATE TEMP VIEW x AS SELECT k, v FROM s;\nINSERT INTO t SELECT * FROM x",
+        "s:1,2",
+    ),
+    "a loop": (
+        procedure(
+            "FOR r IN SELECT k, v FROM s LOOP\nINSERT INTO t VALUES (r.k, r.v);\nEND LOOP",
+            "r record;",
+        ),
+        "s:1,2,3,4?",
+    ),
+    "rows that are moved": (
+        "WITH m AS (DELETE FROM d WHERE id = 10 RETURNING *) INSERT INTO t SELECT k, id FROM m",
+        "d:11?",
+    ),
+    "new rows by a column that is not kept": (
+        "INSERT INTO t SELECT k, v FROM s WHERE NOT EXISTS (SELECT FROM t WHERE t.v = s.id)",
+        "s:1,2?",
+    ),
+    "a table that feeds itself": (
+        "INSERT INTO t SELECT k, v FROM s;\nINSERT INTO t SELECT k, v+100 FROM t",
+        "s:1,2",
+    ),
+    "a table that is renamed": (
+        "CREATE TABLE n AS SELECT k, v FROM s;\nDROP TABLE t;\nALTER TABLE n RENAME TO t",
+        "s:1,2",
+    ),
+    "joins in brackets": (
+        "INSERT INTO t SELECT s.k, v FROM s LEFT JOIN (d JOIN d e ON e.id = d.id + 1) ON d.k = s.k",
+        "d:10,11 s:1,2",
+    ),
+    "a subquery in HAVING": (
+        "INSERT INTO t SELECT k, sum(v) FROM s GROUP BY k HAVING sum(v) < (SELECT max(id) FROM d)",
+        "d:10,11 s:1,2",
+    ),
     "dynamic SQL": (procedure("EXECUTE 'INSERT INTO t SELECT k, id FROM d'"), "d:10,11?"),
 }
 

@@ -263,6 +263,9 @@ class Analysis:
             load = self._load_of(maker, name)
             inner = self._inner(maker)
             layout = load.layout or layout
+            if load.like:
+                model = inner.shape(parse(f"SELECT * FROM {load.like}", set()))
+                layout = {each.name: each.type for each in model.columns}
             for insert in load.inserts:
                 shape = inner.shape(insert.query)
                 names = insert.columns
@@ -277,11 +280,9 @@ class Analysis:
                 others = [it for it in self.code.read_by(maker) if it[1] != name]
                 wholes += inner.wholes(others, reason) if load.updated else []
         if not arms:
-            raise (
-                _missing(title, self.statement)
-                if not layout
-                else RefusedError(f"nothing fills {title}")
-            )
+            if "." in title:
+                raise _missing(title, self.statement)
+            raise RefusedError(f"what fills {title} is not known")
         layout = layout or dict(
             zip(arms[0][1], (each.type for each in arms[0][0].columns), strict=False)
         )

@@ -28,7 +28,9 @@ _STATEMENT = """
         WHERE (unit_id, statement_id, mode) = (statement.unit_id, statement.id, 'read')
         UNION ALL
         SELECT FROM lineage_store.mapping
-        WHERE (unit_id, statement_id) = (statement.unit_id, statement.id) AND reads_locals
+        JOIN lineage_store.flow ON (flow.unit_id, flow.mapping_no) = (mapping.unit_id, mapping.no)
+        WHERE (mapping.unit_id, statement_id) = (statement.unit_id, statement.id)
+          AND (reads_locals OR flow.source_id IS NOT NULL)
     )
     FROM lineage_store.statement
 """
@@ -95,7 +97,7 @@ class Statement(NamedTuple):
     def writes(self, table: str) -> bool:
         verbs = (
             r"\b(?:into(?:\s+temp\w*)?(?:\s+table)?|update|copy)\s"
-            r"|^create\b[^(]*?\s(?:table|exists)\s"
+            r"|^create\b[^(]*?\s(?:table|view|exists)\s"
         )
         return self._has(verbs, table)
 
@@ -178,9 +180,7 @@ class Code:
 
         If the reader's own routine does not make it, then the only other one that does.
         """
-        makes = (
-            r'(?i)^(?:create|select|with)\M.*\mtemp(?:orary)?\s+(?:table\s+)?(?:if not exists )?"?'
-        )
+        makes = r'(?i)^(?:create|select|with)\M.*\mtemp(?:orary)?\s+(?:(?:table|view)\s+)?(?:if not exists )?"?'
         query = f"{_STATEMENT} WHERE sql ~* %s AND (unit_id = %s OR %s) ORDER BY file, line"
 
         def found(anywhere: bool) -> list[Statement]:

@@ -30,6 +30,7 @@ class Load:
     # The rows that an UPDATE joins to its target, which is the first entry of FROM.
     joined: exp.Select | None = None
     layout: dict[str, str] = field(default_factory=dict)  # the columns that CREATE TABLE lists
+    like: str = ""  # or the table whose columns it takes
     is_outside: bool = False  # The rows come from a file or a client.
 
 
@@ -124,8 +125,8 @@ def _merge(tree: exp.Merge) -> Load:
 
 
 def _create(span: Span, functions: Set[str]) -> Load:
-    span.until("table")
-    span.take("table(?: if not exists)?")
+    span.until("table|view")
+    span.take("(?:table|view)(?: if not exists)?")
     if not span:
         return Load()
     name = span.name()[-1].strip('"')
@@ -137,7 +138,9 @@ def _create(span: Span, functions: Set[str]) -> Load:
         query = parse(re.sub(r"(?i)^table\s", "SELECT * FROM ", text), functions)
         names = [each.name()[-1].strip('"') for each in entries]
         return Load(name, [] if span.at("with no") else [Insert(_query(query), names, True)])
-    layout = {}
+    layout: dict[str, str] = {}
+    if entries and entries[0].take("like"):
+        return Load(name, like=entries[0].until("including|excluding").written)
     for entry in entries:
         if not entry.at("constraint|primary|unique|check|foreign|exclude"):
             key = entry.name()[-1].strip('"')
@@ -158,7 +161,10 @@ def read_load(text: str, functions: Set[str]) -> Load:
             return Load(is_outside=True)
         if not span.at(r"insert|update|merge|with|select|\("):
             raise RefusedError(f"it is {span.peek().upper()}, not a plain query")
-        tree = parse(span.until("returning|;").written, functions)
+        clause = span.find("overriding (?:system|user) value")  # sqlglot does not know it.
+        start, end = span.start, span.until("returning|;").end
+        parts = [(start, clause.start()), (clause.end(), end)] if clause else [(start, end)]
+        tree = parse(" ".join(text[slice(*part)] for part in parts), functions)
     except UnreadableError as error:
         raise RefusedError(str(error)) from None
     if any(

@@ -92,6 +92,10 @@ class Selector:
             if not may_loosen:
                 raise RefusedError(f"in an outer join, {facts.unknown}")
             self._give_up(facts)
+            # A subquery's own columns may count too, which errs toward doubt.
+            inner = (it for node, _ in facts.subqueries for it in node.find_all(exp.Column))
+            aliases = {"", *(each.alias for each in self.shape.inputs)}
+            facts.columns += [it for it in inner if name_of(it.args.get("table")) in aliases]
             self._dropped.append(facts)
             part.replace(exp.true())
 
