@@ -180,7 +180,10 @@ class Code:
 
         If the reader's own routine does not make it, then the only other one that does.
         """
-        makes = r'(?i)^(?:create|select|with)\M.*\mtemp(?:orary)?\s+(?:(?:table|view)\s+)?(?:if not exists )?"?'
+        makes = (
+            r"(?i)^(?:create|select|with)\M.*\mtemp(?:orary)?\s+"
+            r'(?:(?:table|view)\s+)?(?:if not exists )?"?'
+        )
         query = f"{_STATEMENT} WHERE sql ~* %s AND (unit_id = %s OR %s) ORDER BY file, line"
 
         def found(anywhere: bool) -> list[Statement]:
