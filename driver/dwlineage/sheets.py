@@ -26,6 +26,9 @@ from dwlineage.errors import UnreadableError
 from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, read_head, wide_encoding
 
 MAX_TITLE_ROWS = 50
+MAX_UNPACKED = 1 << 30  # of a workbook
+MAX_LINE = 1 << 26
+_MAX_SHEET_ROWS = 1 << 20  # as in Excel
 _FIRST_BLOCK, _BLOCK = 50, 250  # rows
 _DELIMITERS = ",;\t|"
 _OFFICE_97 = b"\xd0\xcf\x11\xe0"  # also the wrapper of a workbook with a password
@@ -174,8 +177,11 @@ def _lines(path: Path) -> Generator[str]:
         wide = wide_encoding(stream.read(HEAD_BYTES))
     # Latin-1 keeps the bytes, so that each line can be decoded by itself.
     with io.TextIOWrapper(opened(path), wide or "latin-1", "replace") as stream:
-        while lines := stream.readlines(HEAD_BYTES):
-            whole = "".join(lines)
+        while whole := stream.read(HEAD_BYTES):
+            whole += (rest := stream.readline(MAX_LINE))
+            if len(rest) == MAX_LINE:
+                raise UnreadableError(f"a line is longer than {MAX_LINE >> 20} MiB")
+            lines = io.StringIO(whole).readlines()
             if not whole.isascii() or "\0" in whole or "\x1a" in whole:
                 texts = lines if wide else (decoded(line.encode("latin-1")) for line in lines)
                 lines = [text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "") for text in texts]
@@ -228,17 +234,29 @@ def _text(value: object) -> str:
     return _WORKBOOK_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
 
 
-def _is_large(path: Path) -> bool:
+def _unpacked_sizes(path: Path) -> tuple[int, int]:
+    """Of all parts, and of those that are read whole. zipfile gives no more than a part states."""
     with zipfile.ZipFile(path) as archive:
-        strings = sum(each.file_size for each in archive.infolist() if "Strings" in each.filename)
-    return max(strings, path.stat().st_size) > _LARGEST_GLANCE
+        sizes = {each.filename: each.file_size for each in archive.infolist()}
+    whole = (size for name, size in sizes.items() if re.search("Strings|styles|workbook", name))
+    return sum(sizes.values()), sum(whole)
+
+
+def _numbered(rows: Iterable[Iterable[object]]) -> Iterator[Cells]:
+    for number, row in enumerate(rows, 1):
+        if number > _MAX_SHEET_ROWS:  # openpyxl makes up the rows before one, whatever its number.
+            raise UnreadableError(f"a sheet has more than {_MAX_SHEET_ROWS} rows")
+        yield number, list(map(_text, row))
 
 
 def _workbook_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[Block]:
     import openpyxl
 
     try:
-        if at_a_glance and _is_large(path):
+        unpacked, read_whole = _unpacked_sizes(path)
+        if unpacked > MAX_UNPACKED:
+            raise UnreadableError(f"it unpacks to more than {MAX_UNPACKED >> 20} MiB")
+        if at_a_glance and max(read_whole, path.stat().st_size) > _LARGEST_GLANCE:
             return
         # Given a stream, openpyxl does not mind the file's suffix.
         with path.open("rb") as stream:
@@ -246,8 +264,7 @@ def _workbook_rows(path: Path, columns: Columns, at_a_glance: bool) -> Iterator[
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs state them wrongly.
-                values = (list(map(_text, row)) for row in sheet.iter_rows(values_only=True))
-                header, rows = _header(enumerate(values, 1), columns)
+                header, rows = _header(_numbered(sheet.iter_rows(values_only=True)), columns)
                 if header:
                     yield from _blocks(sheet.title, header, rows)
     except Exception as error:  # openpyxl lets through whatever zipfile and XML parsers raise.

@@ -12,7 +12,7 @@ from pathlib import Path
 from dwlineage.errors import LineageError
 from dwlineage.load.request import Request, is_database
 from dwlineage.scan.detect import may_be_code
-from dwlineage.scan.neighbours import Neighbours
+from dwlineage.scan.neighbours import Neighbours, is_file_in
 
 _TOOL_FOLDERS = ("__pycache__", "node_modules", "__MACOSX", "site-packages")
 
@@ -27,6 +27,12 @@ class Listing:
     dialect: str | None
     schema: str | None
     neighbours: Neighbours  # also the files that are no code, and those beside the named ones
+
+    def size_of(self, file: str) -> int:
+        try:
+            return (self.root / file).stat().st_size
+        except OSError:
+            return 0
 
 
 def _digest(path: Path) -> str:
@@ -76,15 +82,19 @@ def _listed(paths: list[Path], dialect: str | None, schema: str | None) -> Listi
     found = {file for path in paths if path.is_dir() for file in _files_in(path)} - named
     read = named | {file for file in found if may_be_code(file)}
     beside = {each for folder in {path.parent for path in named} for each in _files_beside(folder)}
+    real_folders = tuple({folder.resolve() for folder in folders})
     return Listing(
         root,
-        tuple({folder.resolve() for folder in folders}),
+        real_folders,
         {file.relative_to(root).as_posix(): _digest(file) for file in sorted(read)},
         frozenset(file.relative_to(root).as_posix() for file in named),
         len(found - read),
         dialect,
         schema,
-        Neighbours([file.relative_to(root).as_posix() for file in named | found | beside]),
+        Neighbours(
+            [file.relative_to(root).as_posix() for file in named | found | beside],
+            lambda file: is_file_in(root / file, real_folders),
+        ),
     )
 
 

@@ -174,11 +174,13 @@ class Rows:
     def _by_target(self, mapping: Mapping) -> dict[int, tuple[Value, Expression | None]]:
         """Several values may go into the one column `*`."""
         merged: dict[int, tuple[Value, Expression | None]] = {}
+        pooled: dict[int, Value] = {}
         for target, value, expression in mapping.assignments:
             target_id = self.objects.id(target)
             if target_id in merged:
-                together: Value = {}
-                for part, shown in (merged[target_id], (value, expression)):
+                earlier = [] if target_id in pooled else [merged[target_id]]
+                together = pooled.setdefault(target_id, {})
+                for part, shown in (*earlier, (value, expression)):
                     for source, way in part.items():
                         add_way(together, source, (*way[:3], way[3] or shown, *way[4:]))
                 value = together

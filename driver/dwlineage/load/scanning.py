@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from dwlineage.errors import LineageError
+from dwlineage.load.caps import Lost
 from dwlineage.load.code import Code
 from dwlineage.load.discover import Listing
 from dwlineage.load.request import Request, printable
@@ -17,7 +18,7 @@ from dwlineage.scan.decode import read_head
 from dwlineage.scan.detect import Format, format_of, guess_dialect
 from dwlineage.scan.piece import Piece
 
-_SETS_CONTEXT = re.compile(r"(?im)^\s*(?:set\s|use\s|create\s+(?:\w+\s+)?temp)")
+_SETS_CONTEXT = re.compile(r"(?im)^[^\S\n]*(?:set\s|use\s|create\s+(?:\w+\s+)?temp)")
 
 
 class FileFacts(NamedTuple):
@@ -96,8 +97,8 @@ def _scanned(listing: Listing, request: Request, files: dict[str, FileFacts], fi
     )
 
 
-def failed_code(file: str, doing: str) -> Code:
-    reason = f"the process that was {doing} this file died, perhaps for lack of memory"
+def failed_code(file: str, doing: str, lost: Lost) -> Code:
+    reason = f"{doing} this file was given up: {lost.cause}"
     return Code([Piece("", 1, "postgres", file, error=reason)], None, None)
 
 
@@ -161,10 +162,11 @@ def scan_source(
     tasks = [file for file in code if file not in kept]
     if tasks:
         import_module("dwlineage.scan.files")  # once, rather than in each worker
-    units = {
-        # One that killed its worker counts as having includes, and so is scanned again next time.
-        file: unit or Scanned(*failed_code(printable(file), "scanning").packed(), True, [])
-        for file, unit in workers.map("Scanning", partial(_scanned, listing, request, files), tasks)
-    }
+    units = {}
+    scan = partial(_scanned, listing, request, files)
+    for file, unit in workers.map("Scanning", scan, tasks, listing.size_of):
+        if isinstance(unit, Lost):  # It counts as having includes, so is scanned again next time.
+            unit = Scanned(*failed_code(printable(file), "scanning", unit).packed(), True, [])
+        units[file] = unit
     kept -= {file for unit in units.values() for file in unit.included}
     return Scan(files, _roots(units), set(map(printable, kept)))

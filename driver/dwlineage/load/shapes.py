@@ -10,6 +10,7 @@ from dwlineage.catalog.catalog import Catalog
 from dwlineage.catalog.facts import Declarations, Evidence
 from dwlineage.catalog.questions import Questions, digest_of_answers
 from dwlineage.load.analysis import resolved_unit
+from dwlineage.load.caps import Lost
 from dwlineage.load.code import Code, parser_version
 from dwlineage.load.objects import Objects
 from dwlineage.load.workers import Workers
@@ -104,7 +105,9 @@ def resolve_shapes(connection: psycopg.Connection, workers: Workers) -> None:
         if not shape.is_current or digest_of_answers(catalog, shape.questions) != shape.answers
     ]
     found = {
-        shape.id: result or _Resolved(set(), "reading this query ended its process")
+        shape.id: _Resolved(set(), f"reading this query was given up: {result.cause}")
+        if isinstance(result, Lost)
+        else result
         for shape, result in workers.map(
             "Reading queries", lambda it: _resolved(it, catalog), stale
         )

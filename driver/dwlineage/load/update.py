@@ -10,6 +10,7 @@ from dwlineage.catalog.catalog import Catalog
 from dwlineage.catalog.facts import Declarations, Evidence, UnitName
 from dwlineage.catalog.questions import digest_of_answers, rests_on_evidence
 from dwlineage.load import analysis
+from dwlineage.load.caps import Lost
 from dwlineage.load.code import Code, parser_version
 from dwlineage.load.rows import TABLES
 from dwlineage.load.scanning import Scanned, failed_code
@@ -47,14 +48,17 @@ class _Unit:
     questions: str
     answers: str
     is_current: bool  # read by this version of the parser
-    has_died: bool = False  # a worker died while reading it
+    has_died: bool = False  # a worker died or overran while reading it
     parsed: analysis.Parsed | None = None
     resolved: analysis.Resolved | None = None  # held back until the evidence is final
 
-    def give_up(self, doing: str) -> None:
+    def give_up(self, doing: str, lost: Lost) -> None:
         self.has_died = True
-        stand_in = failed_code(self.name[1], doing)
+        stand_in = failed_code(self.name[1], doing, lost)
         self.parsed, self.declarations = analysis.survey(self.name, stand_in, None)
+
+    def model_bytes(self) -> int:
+        return sum(map(len, self.parsed.chunks)) if self.parsed else 0
 
     def take(self, found: analysis.Resolved) -> None:
         self.resolved, self.is_current = found, True
@@ -179,12 +183,15 @@ class Update:
         def survey(unit: _Unit) -> tuple[analysis.Parsed, str]:
             return analysis.survey(unit.name, Code.unpacked(packed[unit.id]), chunks.get(unit))
 
+        def size_of(unit: _Unit) -> int:
+            return max(4 * len(packed[unit.id]), sum(map(len, chunks.get(unit, ()))))
+
         largest_first = sorted(units, key=lambda unit: -len(packed[unit.id]))
-        for unit, found in self.workers.map("Parsing", survey, largest_first):
-            if found:
-                unit.parsed, unit.declarations = found
+        for unit, found in self.workers.map("Parsing", survey, largest_first, size_of):
+            if isinstance(found, Lost):
+                unit.give_up("parsing", found)
             else:
-                unit.give_up("parsing")
+                unit.parsed, unit.declarations = found
 
     def _parsed_in_parts(self, large: dict[_Unit, bytes]) -> dict[_Unit, list[bytes]]:
         parts = [
@@ -194,12 +201,15 @@ class Update:
         ]
         found: dict[_Unit, dict[int, bytes]] = {unit: {} for unit in large}
         for (unit, no, chunk), result in self.workers.map(
-            "Parsing large files", lambda part: analysis.parse_chunk(part[2]), parts
+            "Parsing large files",
+            lambda part: analysis.parse_chunk(part[2]),
+            parts,
+            lambda part: sum(len(piece.text) for piece in part[2]),
         ):
-            unit.has_died |= result is None
-            found[unit][no] = result or analysis.parse_chunk(
-                failed_code(chunk[0].file, "parsing").pieces
-            )
+            if isinstance(result, Lost):
+                unit.has_died = True
+                result = analysis.parse_chunk(failed_code(chunk[0].file, "parsing", result).pieces)
+            found[unit][no] = result
         return {unit: [chunks[no] for no in sorted(chunks)] for unit, chunks in found.items()}
 
     def _resolve(self, units: list[_Unit], catalog: Catalog) -> None:
@@ -207,9 +217,9 @@ class Update:
             return unit.parsed and analysis.resolve(unit.name, unit.id, unit.parsed, catalog)
 
         self._retire([unit.id for unit in units])
-        for unit, found in self.workers.map("Resolving", resolve, units):
-            if found is None:
-                unit.give_up("resolving")
+        for unit, found in self.workers.map("Resolving", resolve, units, _Unit.model_bytes):
+            if isinstance(found, Lost):
+                unit.give_up("resolving", found)
                 found = resolve(unit)
             if found:
                 unit.take(found)

@@ -1,4 +1,4 @@
-"""Run a function over many tasks on all cores. A worker that dies costs one task."""
+"""Run a function over many tasks on all cores. A task that dies or overruns costs only itself."""
 
 import gc
 import multiprocessing
@@ -10,17 +10,22 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any, TypeVar
+
+from dwlineage.load.caps import STOP, Caps, Lost
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 RECURSION_LIMIT = 20_000  # a sum of thousands of terms is a tree that deep
 _GC_THRESHOLDS = 50_000, 20, 100
+_DIED = Lost("the process died, perhaps for lack of memory")
 
 # Workers are forked, so they find their work here and nothing large is pickled on the way in.
-_work: tuple[Callable[[Any], Any], Sequence[Any]] = (id, ())
+_work: tuple[Callable[[Any], Any], Sequence[Any], Callable[[Any], int]] = (id, (), id)
+_caps = cache(Caps)
 
 
 def cores() -> int:
@@ -48,17 +53,24 @@ def _start(parent: int, connection: int) -> None:
 
     os.close(connection)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _caps()
     gc.freeze()
     gc.set_threshold(*_GC_THRESHOLDS)
     threading.Thread(target=watch, daemon=True).start()
 
 
 def _run(positions: list[int]) -> list[Any]:
-    function, tasks = _work
-    try:
-        return [function(tasks[position]) for position in positions]
-    except MemoryError:
-        os._exit(1)
+    function, tasks, size_of = _work
+    chosen = (tasks[position] for position in positions)
+    return [_caps().run(partial(function, task), size_of(task)) for task in chosen]
+
+
+def _stop(workers: set[multiprocessing.process.BaseProcess]) -> None:
+    """Else the interpreter would wait for their tasks before it exits, also after Ctrl-C."""
+    for worker in workers:
+        with suppress(ProcessLookupError):
+            if worker.pid:
+                os.kill(worker.pid, STOP)
 
 
 class Workers:
@@ -68,11 +80,15 @@ class Workers:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
 
     def map(
-        self, what: str, function: Callable[[Task], Result], tasks: Sequence[Task]
-    ) -> Iterator[tuple[Task, Result | None]]:
-        """Each task with its result, as they finish; with None if it killed its worker."""
+        self,
+        what: str,
+        function: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        size_of: Callable[[Task], int] = lambda _: 0,
+    ) -> Iterator[tuple[Task, Result | Lost]]:
+        """Each task with its result, as they finish. A task's caps grow with its size in bytes."""
         global _work
-        _work = function, tasks
+        _work = function, tasks, size_of
         size = max(1, min(16, len(tasks) // (cores() * 32)))
         waiting = [
             list(range(start, min(start + size, len(tasks))))
@@ -88,14 +104,15 @@ class Workers:
                     yield tasks[position], result
                 for position in (each for batch in suspects for each in batch):
                     alone = dict(self._until_one_dies([[position]], []))
-                    yield tasks[position], alone.get(position)
+                    yield tasks[position], alone.get(position, _DIED)
         finally:
-            _work = id, ()
+            _work = id, (), id
 
     def _until_one_dies(
         self, waiting: list[list[int]], suspects: list[list[int]]
     ) -> Iterator[tuple[int, Any]]:
         count = min(cores(), len(waiting))
+        others = set(multiprocessing.active_children())
         pool = ProcessPoolExecutor(
             count, multiprocessing.get_context("fork"), _start, (os.getpid(), self._connection)
         )
@@ -112,4 +129,6 @@ class Workers:
         except BrokenProcessPool:
             suspects += running.values()
         finally:
+            if running:
+                _stop(set(multiprocessing.active_children()) - others)
             pool.shutdown(wait=not running, cancel_futures=True)

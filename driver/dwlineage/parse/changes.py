@@ -357,7 +357,7 @@ def _merge(span: Span) -> Query:
     span.take("into")
     head = span.until("using")
     span.expect("using")
-    first, *branches = span.split(r"when(?= (?:not )?matched\b)")
+    first, *branches = span.split(r"when(?= (?:not )?matched\b)") or [span]
     conditions = list(first.matches("on"))
     if not conditions or not branches:
         raise span.between(span.end, span.end).unexpected("ON and WHEN")

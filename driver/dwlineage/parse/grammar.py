@@ -87,10 +87,10 @@ def _with_names(code: str, span: Span) -> str:
 
 
 def _check_nesting(code: str) -> None:
-    if code.count("(") + code.count("case") + code.count("[") > MAX_NESTING:
+    if code.count("(") + code.count("case") + code.count("[") + code.count("{") > MAX_NESTING:
         depth = 0
-        for bracket in re.findall(r"[()\[\]]|\bcase\b|\bend\b", code):
-            depth += 1 if bracket in ("(", "[", "case") else -1
+        for bracket in re.findall(r"[()\[\]{}]|\bcase\b|\bend\b", code):
+            depth += 1 if bracket in ("(", "[", "{", "case") else -1
             if depth > MAX_NESTING:
                 raise UnreadableError(f"the statement is nested more than {MAX_NESTING} deep")
 
@@ -101,7 +101,10 @@ def _parsed(code: str, dialect: Dialect) -> exp.Expr:
     if not tokens:
         raise UnreadableError("a query is missing")
     _adapt(tokens, rewritten, has_lambdas=dialect.family in ("hive", "snowflake"))
-    tree = parser.parse(tokens, code)[0]
+    try:
+        tree = parser.parse(tokens, code)[0]
+    except (TypeError, AttributeError, IndexError, KeyError, ValueError) as error:
+        raise ParseError("sqlglot tripped over a part that is missing") from error
     if tree is None or isinstance(tree, exp.Command):
         raise UnreadableError("this kind of query is not supported")
     return tree

@@ -14,7 +14,7 @@ from dwlineage.scan.piece import Piece
 from dwlineage.stages import from_json
 
 _DIRECTIVE = re.compile(
-    r"\$(?:if|elsif)\b[^;]*?\$then\b|\$error\b[^;]*?\$end\b|(?<![\w$])\$(?:else|end)\b"
+    r"\$(?:if|elsif)\b[^;]{0,2000}?\$then\b|\$error\b[^;]{0,2000}?\$end\b|(?<![\w$])\$(?:else|end)\b"
 )
 
 

@@ -102,7 +102,7 @@ class Lowering:
         if isinstance(node, exp.Identifier):
             return (self.key(node),)
         if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Identifier):
-            left = self.dotted_name(node.this.unnest())
+            left = self.dotted_name(node.this.unnest()) if isinstance(node.this, exp.Expr) else None
             return left and (*left, self.key(node.expression))
         return None
 

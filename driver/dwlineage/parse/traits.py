@@ -7,13 +7,15 @@ from dwlineage.model import Trait
 _MIXING = ("limit", "offset", "connect", "qualify", "sample")
 
 
-def _is_shown(key: exp.Expr, select: exp.Select) -> bool:
-    if key.is_int or select.is_star:
+def _are_shown(keys: list[exp.Expr], select: exp.Select) -> bool:
+    if select.is_star:
         return True
-    if isinstance(key, exp.Column):
-        names = (name for it in select.expressions for name in (it.alias, _bare(it.unalias())))
-        return key.name.lower() in map(str.lower, names)
-    return any(key == item.unalias() for item in select.expressions)
+    items = select.expressions
+    names = {name.lower() for it in items for name in (it.alias, _bare(it.unalias()))}
+    if any(key.name.lower() not in names for key in keys if isinstance(key, exp.Column)):
+        return False
+    computed = {key for key in keys if not (key.is_int or isinstance(key, exp.Column))}
+    return not computed or computed <= {item.unalias() for item in items}
 
 
 def _bare(node: exp.Expr) -> str:
@@ -29,6 +31,6 @@ def clause_traits(select: exp.Select) -> int:
         traits |= Trait.GROUPS
         if keys.find(exp.Rollup, exp.Cube, exp.GroupingSets):
             traits |= Trait.MULTIPLIES | Trait.DROPS_KEYS  # A row is in several groups.
-        elif not all(_is_shown(key, select) for key in keys.expressions):
+        elif not _are_shown(keys.expressions, select):
             traits |= Trait.DROPS_KEYS
     return traits | (Trait.DEDUPLICATES if distinct else 0)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import is_not
 
 from dwlineage.model import Block, Branch, Formula, Jump, Label, Loop, Node, Step
 from dwlineage.resolve.mappings import Table
@@ -30,27 +32,30 @@ Environment = dict[str, tuple[Assignment, ...]]
 
 def assigned(environment: Environment, assignments: Iterable[Assignment]) -> Environment:
     """Environments are never changed in place, so any of them can be kept."""
+    given = environment
     for each in assignments:
+        environment = dict(given) if environment is given else environment
         kept = environment.get(each.name, ())
         if not each.adds:
-            kept = tuple(old for old in kept if each.member and old.member != each.member)
-        environment = {**environment, each.name: (*(old for old in kept if old is not each), each)}
+            kept = tuple(old for old in kept if old.member != each.member) if each.member else ()
+        environment[each.name] = (*(old for old in kept if old is not each), each)
     return environment
 
 
 def joined(environments: Iterable[Environment | None]) -> Environment | None:
     """None stands for a place that cannot be reached."""
-    result = None
-    for each in environments:
-        if result is None or each is None or each is result:
-            result = result if each is None else each
-            continue
-        result = dict(result)
-        for name, reaching in each.items():
-            held = result.get(name, ())
-            if held is not reaching:
-                result[name] = (*held, *(one for one in reaching if one not in held))
-    return result
+    reached = list({id(each): each for each in environments if each is not None}.values())
+    if len(reached) < 2:
+        return reached[0] if reached else None
+    first = reached[0]
+    merged: dict[str, dict[Assignment, None]] = {}
+    for each in reached[1:]:
+        # Few variables differ, and this finds them without a loop in Python.
+        for name in compress(each, map(is_not, each.values(), map(first.get, each))):
+            if name not in merged:
+                merged[name] = dict.fromkeys(first.get(name, ()))
+            merged[name].update(dict.fromkeys(each[name]))
+    return first | {name: tuple(reaching) for name, reaching in merged.items()}
 
 
 @dataclass(slots=True)

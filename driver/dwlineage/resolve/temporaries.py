@@ -21,6 +21,7 @@ class Temporaries:
         self.actor = actor
         self.made: list[tuple[str, Table]] = []
         self._current: dict[str, tuple[Table, Arms]] = {}
+        self._generations: dict[str, int] = {}
         self._schemas: dict[str, str] = {}
         self._borrowed: dict[str, list[Table]] = {}
 
@@ -45,7 +46,7 @@ class Temporaries:
             table = self._current[name][0]
             table.retired |= table.named.keys()
             return table
-        generation = sum(name == each for each, _ in self.made)
+        generation = self._generations[name] = self._generations.get(name, -1) + 1
         table = Table(None, (), identity=f"{self.actor.identity}\0{generation}\0{name}")
         self.made.append((name, table))
         self._current[name] = table, self.actor.flow.arms

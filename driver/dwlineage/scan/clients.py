@@ -10,20 +10,30 @@ class Command:
     """`sql` stands for SQL; `send` ends a statement, and `generate` runs the rows that it gives."""
 
     verb: Literal[
-        "set", "unset", "include", "sql", "send", "generate", "delimiter", "import", "ignore"
+        "set",
+        "unset",
+        "include",
+        "sql",
+        "send",
+        "generate",
+        "delimiter",
+        "import",
+        "ignore",
+        "refuse",
     ]
     name: str = ""
     value: str = ""
 
 
+_REST = r"(?:.*[^\s;])??"  # without the blanks and semicolons at its end
 _SET = r"(?P<name>[\w.]+)"
-_VALUE = r"(?P<value>.*?)"
+_VALUE = rf"(?P<value>{_REST})"
 _RULES = {
     "postgres": [
         ("set", rf"\\set\s+{_SET}\s*{_VALUE}"),
         ("unset", rf"\\unset\s+{_SET}"),
         ("include", rf"\\(?:i|include|(?P<name>ir|include_relative))\s+{_VALUE}"),
-        ("sql", r"\\(?P<value>copy\b.*?)"),
+        ("sql", rf"\\(?P<value>copy\b{_REST})"),
         ("generate", r"\\gexec"),
         ("send", r"\\(?:g|gx|gset|crosstabview)\b.*"),
     ],
@@ -31,7 +41,7 @@ _RULES = {
         ("send", "/"),
         ("set", rf"def(?:ine)?\s+{_SET}\s*=\s*{_VALUE}"),
         ("include", r"@(?P<name>@)?(?P<value>[^\s;]+).*"),
-        ("sql", r"(?P<value>exec(?:ute)?\s.*?)"),
+        ("sql", rf"(?P<value>exec(?:ute)?\s{_REST})"),
     ],
     "tsql": [
         ("send", r"go\b.*"),

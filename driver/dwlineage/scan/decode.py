@@ -5,9 +5,11 @@ import gzip
 import io
 import re
 import subprocess
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -22,11 +24,12 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _COPY_FROM_STDIN = re.compile(
-    r"(?i)^(?!\s*--).*\bfrom\s+stdin\b[^;]*;\s*$|^\\copy\b.*\bfrom\s+stdin"
+    r"(?i)^(?!\s*--)(?>.*\bfrom\s+stdin\b)[^;]*;\s*$|^\\copy\b.*\bfrom\s+stdin"
 )
 _LONGEST_READ = 1 << 20
 HEAD_BYTES = 1 << 16
-LARGEST_TEXT = 1 << 29
+LARGEST_TEXT = 1 << 29  # of a package, unpacked
+LARGEST_CODE = 1 << 28  # of a script, unpacked and without the rows of COPY
 
 
 def opened(path: Path) -> IO[bytes]:
@@ -67,13 +70,15 @@ def decoded(data: bytes) -> str:
 
 def _without_copy_rows(stream: IO[str]) -> Iterator[Segment]:
     kept: list[str] = []
-    first, number = 1, 0
+    first, number, size = 1, 0, 0
     in_rows = False
     at_line_start = True
     while line := stream.readline(_LONGEST_READ):
         number += at_line_start
         if not in_rows:
             kept.append(line)
+            if (size := size + len(line)) > LARGEST_CODE:
+                raise UnreadableError(f"the file holds more than {LARGEST_CODE >> 20} MiB of code")
             if ("stdin" in line or "STDIN" in line) and _COPY_FROM_STDIN.match(line):
                 yield first, "".join(kept)
                 kept, in_rows, first = [], True, number
@@ -106,11 +111,22 @@ def _restored(path: Path) -> Iterator[Segment]:
         command = [str(find_program("pg_restore")), "--schema-only", "--file=-", "--", str(archive)]
     except LineageError as error:
         raise UnreadableError(f"a pg_dump archive needs pg_restore: {error}") from None
-    done = subprocess.run(command, capture_output=True, check=False)
-    if done.returncode:
-        raise UnreadableError(" ".join(done.stderr.decode(errors="replace").split()))
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
+    ):
+        try:
+            script = process.stdout.read(LARGEST_CODE + 1) if process.stdout else b""
+            if len(script) > LARGEST_CODE:
+                raise UnreadableError(f"the dump holds more than {LARGEST_CODE >> 20} MiB of code")
+            if process.wait():
+                log.seek(0)
+                said = " ".join(log.read(2000).decode(errors="replace").split())
+                raise UnreadableError(said or "pg_restore cannot read the archive")
+        finally:
+            process.kill()
     # pg_restore brackets its output with a random key, which would look like a change.
-    script = re.sub(rb"(?m)^\\(?:un)?restrict .*", b"", done.stdout)
+    script = re.sub(rb"(?m)^\\(?:un)?restrict .*", b"", script)
     yield from _segments(io.BytesIO(script), None)
 
 
@@ -161,7 +177,9 @@ def read_text(path: Path) -> str:
     """The whole of a file that is no SQL, with \\n line ends. XML may name its own encoding."""
     try:
         with opened(path) as stream:
-            data = stream.read(LARGEST_TEXT + 1)
+            # A single read would reserve the whole limit.
+            blocks = iter(lambda: stream.read(_LONGEST_READ), b"")
+            data = b"".join(islice(blocks, LARGEST_TEXT // _LONGEST_READ + 1))
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(error) from None
     if len(data) > LARGEST_TEXT:

@@ -113,7 +113,7 @@ def format_of(name: str, head: str | None) -> Format | None:
         return "python"
     if re.match(r"#!.*sh\b", head):
         return "shell"
-    if known in (None, "sql") and re.search(r"(?im)^\s*define\s+job\s", head):
+    if known in (None, "sql") and re.search(r"(?im)^[ \t]*define\s+job\s", head):
         return "tpt"
     if known or head.lstrip().startswith(("<?xml", "#!", "'\\\"", '.\\"')):
         return known
@@ -203,7 +203,7 @@ _RELATIVES = {
     "spark": "hive",
 }
 _SURE = 3
-_NOISE = re.compile(r"--.*|/\*[\s\S]*?\*/|'[^'\n]*'")
+_NOISE = re.compile(r"--.*|/\*[\s\S]*?(?:\*/|\Z)|'[^'\n]*'")
 
 
 def guess_dialect(name: str, head: str) -> tuple[str | None, bool]:

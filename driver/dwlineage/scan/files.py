@@ -9,15 +9,16 @@ from pathlib import Path
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.errors import UnreadableError, reason_of
-from dwlineage.scan.decode import UnendedCopyError, read_segments
+from dwlineage.scan.decode import LARGEST_CODE, UnendedCopyError, read_segments
 from dwlineage.scan.detect import TOOLS, Format, guess_dialect
-from dwlineage.scan.neighbours import Neighbours
+from dwlineage.scan.neighbours import Neighbours, is_file_in
 from dwlineage.scan.piece import Piece
 from dwlineage.scan.script import Script
-from dwlineage.scan.secrets import without_secrets
+from dwlineage.scan.secrets import cleaned
 
 MAX_INCLUDES = 20_000
 MAX_INCLUDE_DEPTH = 64
+_LONGEST_PATH = 1024
 _DBT_TEMPLATE = re.compile(r"\{\{-?\s*(?:ref|source|config)\s*\(|\{%-?\s*macro\s")
 
 
@@ -33,6 +34,7 @@ class FileScanner:
     included: list[str] = field(default_factory=list)
     has_includes: bool = False  # also if none was found
     _open: list[str] = field(default_factory=list)
+    _characters: int = 0  # read so far, in all files
 
     def scan(self, file: str, kind: Format) -> list[Piece]:
         given = {name.lower(): value for name, value in self.variables.items()}
@@ -43,7 +45,7 @@ class FileScanner:
         pieces = (
             self._package(file, kind) if kind in TOOLS else dict.fromkeys(self._pieces(file, kind))
         )
-        return [replace(piece, text=without_secrets(piece.text)) for piece in pieces]
+        return list(map(cleaned, pieces))
 
     def _package(self, file: str, tool: Format) -> list[Piece]:
         from dwlineage.scan.tools.package import Package
@@ -70,8 +72,10 @@ class FileScanner:
 
     def _pieces(self, file: str, kind: Format) -> Iterator[Piece]:
         self._open.append(file)
+        depth, script = len(self._open), self._script
         try:
             for line, text in read_segments(self.root / file):
+                self._characters += len(text)
                 if kind == "sql" and "{" in text and _DBT_TEMPLATE.search(text):
                     raise UnreadableError(
                         "a dbt template; run dbt compile and load target/manifest.json with it"
@@ -82,15 +86,16 @@ class FileScanner:
                     else self._wrapped(text, line, kind)
                 )
                 yield from (piece if piece.file else replace(piece, file=file) for piece in found)
-        except UnreadableError as error:
-            yield Piece("", 1, self.dialect, file, error=str(error))
         except UnendedCopyError as error:
             reason = "the rows of this COPY never end with \\. so the rest of the file is not read"
             yield Piece("", error.args[0], self.dialect, file, error=reason)
-        self._open.pop()
+        except Exception as error:  # It costs the rest of this file only.
+            at = error.line if isinstance(error, UnreadableError) else None
+            yield Piece("", at or 1, self.dialect, file, error=reason_of(error))
+        del self._open[depth - 1 :]
+        self._script = script
 
     def _wrapped(self, text: str, first_line: int, kind: Format) -> Iterator[Piece]:
-        outer = self._script
         for piece in self._embedded(text, kind):
             dialect = self._dialect_of(piece)
             piece = replace(piece, line=piece.line + first_line - 1, dialect=dialect)
@@ -100,7 +105,6 @@ class FileScanner:
             self._script = Script(DIALECTS[dialect], {}, self._given, self._include)
             for part in self._script.pieces(piece.text, piece.line):
                 yield replace(part, doubt=piece.doubt)
-        self._script = outer
 
     def _embedded(self, text: str, kind: Format) -> list[Piece]:
         # Imported on demand: most warehouses have none of these.
@@ -134,14 +138,13 @@ class FileScanner:
             for folder in folders if beside_includer else [top, *folders]:
                 path = Path(os.path.normpath(folder.joinpath(*parts[start:])))
                 for candidate in (path, Path(f"{path}.sql")):
-                    inside = any(map(candidate.resolve().is_relative_to, self.folders))
-                    if inside and os.path.isfile(candidate):  # noqa: PTH113 (never raises)
+                    if is_file_in(candidate, self.folders):
                         return candidate
         return None
 
     def _include(self, written: str, beside_includer: bool, command: Piece) -> Iterator[Piece]:
         self.has_includes = True
-        path = self._locate(written, beside_includer)
+        path = self._locate(written, beside_includer) if len(written) < _LONGEST_PATH else None
         file = path and Path(os.path.relpath(path, self.root)).as_posix()
         if not file:
             yield replace(command, error=f"included file {written} is not in the folders given")
@@ -149,6 +152,9 @@ class FileScanner:
             yield replace(command, error=f"{file} includes itself")
         elif len(self.included) >= MAX_INCLUDES or len(self._open) >= MAX_INCLUDE_DEPTH:
             yield replace(command, error=f"{written} is not read: too many includes")
+        elif self._characters > LARGEST_CODE:
+            reason = f"the script and its includes hold more than {LARGEST_CODE >> 20} MiB"
+            yield replace(command, error=f"{written} is not read: {reason}")
         else:
             self.included.append(file)
             yield replace(command, runs=file)

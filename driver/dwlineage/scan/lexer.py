@@ -43,14 +43,14 @@ _CLIENT_LINES = {
 _PREFIXED_STRING = re.compile(r"(?<![\w$#@])(?:u&|n?q|[enbxr]|rb|br|_utf8\w*)'(?=[_'\n])")
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
 # mysqldump keeps the code of views and triggers in comments that the server runs.
-_VERSIONED = re.compile(r"(/\*!\d*)(.*?)\*/", re.S)
+_VERSIONED = re.compile(r"(/\*!\d*)(?:(.*?)\*/|.*)", re.S)
 
 
 def _comment(nested: bool) -> str:
     plain = rf"[^*{_STAR}/]++|[*{_STAR}](?!/)"
     pattern = rf"/{_STAR}(?:{plain}|/)*+[*{_STAR}]/"
     for _ in range(4 if nested else 0):
-        pattern = rf"/{_STAR}(?:{plain}|{pattern}|/)*+[*{_STAR}]/"
+        pattern = rf"/{_STAR}(?:{plain}|{pattern}|/(?!{_STAR}))*+[*{_STAR}]/"
     return pattern
 
 
@@ -107,9 +107,13 @@ def _filled(text: str, filler: str) -> str:
     return "\n".join(filler * len(line) for line in text.split("\n"))
 
 
+def _unwrapped(versioned: re.Match[str]) -> str:
+    return versioned[0] if versioned[2] is None else " " * len(versioned[1]) + versioned[2] + "  "
+
+
 def _masked(text: str, dialect: Dialect, clients: bool) -> str:
     if dialect.family == "mysql":
-        text = _VERSIONED.sub(lambda found: " " * len(found[1]) + found[2] + "  ", text)
+        text = _VERSIONED.sub(_unwrapped, text)
     shown = "\n" + text.replace("$", _DOLLAR).replace("/*", "/" + _STAR)
     parts = []
     for kind, value in _lexer(dialect, clients).get_tokens(shown):

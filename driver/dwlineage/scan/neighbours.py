@@ -1,10 +1,18 @@
 """Find the files that a package needs among those of its source."""
 
+import os
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from pathlib import Path
+
+
+def is_file_in(path: Path, folders: Collection[Path]) -> bool:
+    """Is it a plain file below one of these folders, when all symbolic links are followed?"""
+    is_file = os.path.isfile(path)  # noqa: PTH113 (never raises)
+    return is_file and any(map(Path(os.path.realpath(path)).is_relative_to, folders))
 
 
 def _shared(one: list[str], other: list[str]) -> int:
@@ -16,13 +24,15 @@ class Neighbours:
     """Case is ignored, since most packages come from Windows."""
 
     files: Collection[str]
+    may_be_read: Callable[[str], bool] = bool
     _matching: dict[str, list[str]] = field(default_factory=dict)
 
     def matching(self, asker: str, pattern: str) -> list[str]:
         if pattern not in self._matching:
             names = ((file, posixpath.basename(file).lower()) for file in self.files)
             wanted = pattern.lower()
-            self._matching[pattern] = [file for file, name in names if fnmatchcase(name, wanted)]
+            found = (file for file, name in names if fnmatchcase(name, wanted))
+            self._matching[pattern] = list(filter(self.may_be_read, found))
         here = asker.split("/")[:-1]
 
         def distance(file: str) -> tuple[int, int, str]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 
 from dwlineage.dialects import Dialect
+from dwlineage.errors import UnreadableError
 from dwlineage.scan.lexer import mask
 
+MAX_GROWTH = 1 << 24  # characters that variables may add to one piece
 _PREFIX = r"(?:(?:hiveconf|hivevar|env|system|var):)?"
 _ANYWHERE = rf"\$\{{{_PREFIX}([\w.]+)\}}|(?<!['\"])\{{\{{\s*([\w.]+)\s*\}}\}}"
 _BY_FAMILY = {
@@ -23,17 +25,30 @@ _TEMPLATE = r"(?<![${])\{([a-z_]\w*)\}"
 _PSQL = re.compile(r"(?<![:\w\[\])'\"]):(?:([^\W\d]\w*)|'_+'|\"_+\")")
 
 
+class Growth:
+    """Counts what variables add to a text, since one that doubles itself soon fills the memory."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit, self._added = limit, 0
+
+    def of(self, value: str, written: str) -> str:
+        self._added += len(value) - len(written)
+        if self._added > self._limit:
+            raise UnreadableError(f"its variables expand to more than {self._limit >> 20} MiB")
+        return value
+
+
 def _placeholder(name: str) -> str:
     return "${" + re.sub(r"\W", "_", name) + "}"
 
 
-def _filled_psql(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
+def _filled_psql(text: str, dialect: Dialect, values: Mapping[str, str], growth: Growth) -> str:
     parts, done = [], 0
     for found in _PSQL.finditer(mask(text, dialect)):
         written = text[found.start() + 1 : found.end()]
         quote = "" if found[1] else written[0]
         name = written.strip("'\"")
-        value = values.get(name.lower(), _placeholder(name))
+        value = growth.of(values.get(name.lower(), _placeholder(name)), written)
         parts += [text[done : found.start()], quote, value.replace(quote, quote * 2), quote]
         done = found.end()
     return "".join([*parts, text[done:]])
@@ -41,10 +56,11 @@ def _filled_psql(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
 
 def fill(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
     """`values` has names in lower case."""
+    growth = Growth(MAX_GROWTH)
 
     def value(found: re.Match[str]) -> str:
         name = found[found.lastindex or 0]
-        return values.get(name.lower(), _placeholder(name))
+        return growth.of(values.get(name.lower(), _placeholder(name)), found[0])
 
     def value_in_code(found: re.Match[str]) -> str:
         known = found[found.lastindex or 0].lower() in values
@@ -59,5 +75,5 @@ def fill(text: str, dialect: Dialect, values: Mapping[str, str]) -> str:
             code = mask(text.replace("$$", "  "), dialect)
             text = re.sub(pattern, value_in_code, text, flags=re.I)
     if dialect.family == "postgres" and re.search(r"[^:\w]:[\w'\"]", text):
-        text = _filled_psql(text, dialect, values)
+        text = _filled_psql(text, dialect, values, growth)
     return text

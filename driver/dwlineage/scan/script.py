@@ -1,18 +1,21 @@
 """Cut a SQL script into pieces, obeying its client's commands: variables, includes, delimiters."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dwlineage.dialects import Dialect
+from dwlineage.errors import UnreadableError
 from dwlineage.scan.clients import Command, read_command
 from dwlineage.scan.lexer import CLIENT, mask
 from dwlineage.scan.piece import Piece
-from dwlineage.scan.placeholders import fill
+from dwlineage.scan.placeholders import Growth, fill
 
 # Gives the pieces of an included file: (path as written, relative to the includer?, where).
 Includer = Callable[[str, bool, Piece], Iterator[Piece]]
 
+MAX_VALUE = 1 << 20  # of a variable
 _PIECE_SIZE = 1 << 16  # long scripts are cut, so that all cores can parse them
 _USING = re.compile(r"(?i)(?:\A|;)\s*using\b")
 _COMMANDS = re.compile(f"{CLIENT}+")
@@ -38,34 +41,52 @@ class Script:
             return
         code = mask(text, self.dialect, clients=True)
         commands = _HIVE_COMMANDS if self.dialect.family == "hive" else _COMMANDS
-        done = 0
+        texts: list[str] = []  # since the last command that was obeyed
+        codes: list[str] = []
+        done, here, last = 0, line, ""
         for found in commands.finditer(code):
             start = found.end() - len(found[0].lstrip())
             written = text[start : found.end()]
-            command = read_command(self._filled(written), self.dialect.family)
-            here = line + text.count("\n", done, start)
-            if command.verb == "ignore" and code[done:start].rstrip()[-1:] not in ("", ";"):
+            texts.append(text[done:start])
+            codes.append(code[done:start])
+            here += texts[-1].count("\n")
+            last, done = codes[-1].rstrip()[-1:] or last, found.end()
+            whole = Piece(written.strip(), here, self.dialect.name)
+            try:
+                command = read_command(self._filled(written), self.dialect.family)
+            except UnreadableError as error:
+                command = Command("refuse", value=str(error))
+            if command.verb == "ignore" and last not in ("", ";"):
                 blank = " " * len(written)  # It interrupts a statement, which goes on after it.
-                text, code = (s[:start] + blank + s[found.end() :] for s in (text, code))
+                texts.append(blank)
+                codes.append(blank)
                 continue
-            yield from self._statements(text[done:start], code[done:start], line)
-            yield from self._obey(command, Piece(written.strip(), here, self.dialect.name))
-            done, line = found.end(), here
-        yield from self._statements(text[done:], code[done:], line)
+            yield from self._statements("".join(texts), "".join(codes), line)
+            yield from self._obey(command, whole)
+            texts, codes, line, last = [], [], here, ""
+        rest = "".join([*texts, text[done:]]), "".join([*codes, code[done:]])
+        yield from self._statements(*rest, line)
 
     def _filled(self, text: str) -> str:
-        values = {**self.variables, **self.given}
+        values = ChainMap(dict(self.given), self.variables)
         if text.lstrip().startswith("\\"):
             # psql reads a command's arguments by its own rules, in which `:a:b` is two variables.
+            growth = Growth(MAX_VALUE)
             return re.sub(
                 r"'(?:[^'\\]|\\.)*'|:(\w+)|:'(\w+)'",
-                lambda found: _psql_argument(found, values),
+                lambda found: growth.of(_psql_argument(found, values), found[0]),
                 text,
             )
         return fill(text, self.dialect, values)
 
     def _obey(self, command: Command, written: Piece) -> Iterator[Piece]:
-        if command.verb == "set":
+        if command.verb == "refuse":
+            yield replace(written, error=command.value)
+        elif command.verb == "set" and len(command.value) > MAX_VALUE:
+            self.variables.pop(command.name, None)
+            reason = f"the value of {command.name} is longer than {MAX_VALUE >> 20} MiB"
+            yield replace(written, text=written.text[:2000], error=reason)
+        elif command.verb == "set":
             self.variables[command.name] = command.value
         elif command.verb == "unset":
             self.variables.pop(command.name, None)
@@ -101,7 +122,10 @@ class Script:
         if self.imported:
             text = _USING.sub(lambda found: f"{found[0]} FILE '{self.imported}'", text)
         if text.strip():
-            yield Piece(self._filled(text), line, self.dialect.name)
+            try:
+                yield Piece(self._filled(text), line, self.dialect.name)
+            except UnreadableError as error:
+                yield Piece(text, line, self.dialect.name, error=str(error))
 
 
 def _psql_argument(found: re.Match[str], values: Mapping[str, str]) -> str:

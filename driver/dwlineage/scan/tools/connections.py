@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.stages import Connection
@@ -26,6 +27,7 @@ _PRODUCTS = {
 _SETTING = re.compile(r"""\s*([^=;]+?)\s*=\s*("(?:[^"]|"")*"|'(?:[^']|'')*'|\{[^}]*\}|[^;]*)""")
 
 
+@lru_cache(maxsize=256)
 def dialect_of(product: str) -> str | None:
     """From a provider's, driver's or database's name."""
     found = (name for name, pattern in _PRODUCTS.items() if re.search(pattern, product, re.I))

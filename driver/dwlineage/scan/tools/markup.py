@@ -37,6 +37,13 @@ class Element(ElementTree.Element):
         return (self.findtext(path) or "").strip() or default
 
 
+def whole_number(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise UnreadableError(f"expected a number, not `{text[:40]}`") from None
+
+
 def _local(name: str) -> str:
     return name.rpartition(":")[2]
 

@@ -53,7 +53,9 @@ class Project:
         """Compiled code names each table in full, so this matters for the dialect above all."""
         metadata = member(self.manifest, "metadata")
         models = [each for each in self.nodes.values() if each.get("resource_type") == "model"]
-        homes = Counter((each.get("database"), each.get("schema")) for each in models)
+        homes = Counter(
+            (string(each, "database") or None, string(each, "schema") or None) for each in models
+        )
         [((database, schema), _)] = homes.most_common(1) or [((None, None), 0)]
         name = string(metadata, "project_name") or string(
             models[0] if models else {}, "package_name"

@@ -47,6 +47,14 @@ class Flow:
             found[target].append(source)
         return found
 
+    @cached_property
+    def senders(self) -> set[str]:
+        return {source for source, _ in self.hops}
+
+    @cached_property
+    def error_handlers(self) -> list[Element]:
+        return self.document.root.all("step_error_handling/error")
+
     def named(self, *kinds: str) -> list[str]:
         return [name for name, each in self.steps.items() if each.value("type") in kinds]
 

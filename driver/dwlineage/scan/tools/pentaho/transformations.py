@@ -54,10 +54,9 @@ def _read_flow(flow: Flow) -> None:
 
 def _read_step(node: Node) -> None:
     READERS.get(node.kind.lower(), _unknown)(node)
-    leaves = any(source == node.name for source, _ in node.flow.hops)
-    if leaves and not node.has_output:
+    if node.name in node.flow.senders and not node.has_output:
         node.change()
-    for handler in node.document.root.all("step_error_handling/error"):
+    for handler in node.flow.error_handlers:
         if handler.value("source_step") == node.name and is_set(handler, "is_enabled"):
             _route_errors(node, handler)
 

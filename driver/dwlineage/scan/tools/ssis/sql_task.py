@@ -19,7 +19,7 @@ MAX_LOOPED_COLUMNS = 256
 
 def _ordinal(binding: Element) -> int:
     name = binding.get("ParameterName", "")
-    return int(name) if name.isdigit() else 0
+    return int(name) if name.isdecimal() else 0
 
 
 @dataclass
@@ -102,7 +102,7 @@ class SqlTask:
             text += f"\nSELECT {', '.join(selected)}"
             results = {each.get("DtsVariableName", ""): str(n) for n, each in enumerate(outward)}
         is_rowset = kind.endswith("Rowset")
-        width = max((int(each) + 1 for each in results.values() if each.isdigit()), default=0)
+        width = max((int(each) + 1 for each in results.values() if each.isdecimal()), default=0)
         columns = [f"column {n}" for n in range(MAX_LOOPED_COLUMNS if is_rowset else width)]
         with self.package.step(shown, self.data.line) as step:
             if doubt:

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scan.tools.markup import Element
+from dwlineage.scan.tools.markup import Element, whole_number
 from dwlineage.scan.tools.package import Package
 from dwlineage.scan.tools.ssis.connections import Managers
 from dwlineage.scan.tools.ssis.document import expressions, is_set, members, setting
@@ -81,7 +81,10 @@ class ControlFlow:
         }
         sets = [each.rows for each in variables.find(said.get("VarName", "?")).assignments]
         for mapping in members(loop, "ForEachVariableMapping"):
-            name, place = setting(mapping, "VariableName"), int(setting(mapping, "ValueIndex") or 0)
+            name, place = (
+                setting(mapping, "VariableName"),
+                whole_number(setting(mapping, "ValueIndex") or "0"),
+            )
             assignment = Assignment()
             if "FileSpec" in said:
                 is_whole = said.get("FileNameRetrievalType", "0") == "0"

@@ -1,7 +1,7 @@
 """The components that work on rows alone."""
 
 from dwlineage.model import Kind, Role
-from dwlineage.scan.tools.markup import Element
+from dwlineage.scan.tools.markup import Element, whole_number
 from dwlineage.scan.tools.ssis.component import Component, columns, key_of, prop, referred
 from dwlineage.scan.tools.ssis.variables import Assignment
 from dwlineage.scan.tools.values import applied, as_role, combined, constant, lost
@@ -56,7 +56,7 @@ def copies(component: Component) -> None:
 def split(component: Component) -> None:
     """A row takes the first output whose condition holds, so the earlier conditions count too."""
     cases = [each for each in component.element.all("outputs/output") if prop(each, "Expression")]
-    cases.sort(key=lambda case: int(prop(case, "EvaluationOrder") or 0))
+    cases.sort(key=lambda case: whole_number(prop(case, "EvaluationOrder") or "0"))
     language = component.flow.variables.expressions(component.named)
     for output in component.outputs:
         tried = cases[: cases.index(output) + 1] if output in cases else cases
@@ -83,13 +83,13 @@ def merge_join(component: Component) -> None:
         each.get("lineageId"): each.get("sortKeyPosition")
         for each in flow.task.below("outputColumn")
     }
-    width = int(prop(component.element, "NumKeyColumns") or 1)
+    width = whole_number(prop(component.element, "NumKeyColumns") or "1")
     keys = [
         values[key_of(each)]
         for port in ports
         for each in columns(port)
         for position in [each.get("cachedSortKeyPosition") or positions.get(each.get("lineageId"))]
-        if 0 < abs(int(position or 0)) <= width
+        if 0 < abs(whole_number(position or "0")) <= width
     ]
     for output in component.results:
         made = [
