@@ -27,7 +27,7 @@ from dwlineage.scan.decode import HEAD_BYTES, decoded, opened, read_head, wide_e
 
 MAX_TITLE_ROWS = 50
 MAX_UNPACKED = 1 << 30  # of a workbook
-MAX_LINE = 1 << 26
+MAX_LINE = 1 << 28
 _MAX_SHEET_ROWS = 1 << 20  # as in Excel
 _FIRST_BLOCK, _BLOCK = 50, 250  # rows
 _DELIMITERS = ",;\t|"

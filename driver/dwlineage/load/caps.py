@@ -16,7 +16,9 @@ Result = TypeVar("Result")
 SECONDS, SECONDS_PER_MIB = 120.0, 20  # of processor time, so that a busy machine refuses no more
 MEMORY, MEMORY_PER_BYTE = 2 << 30, 200
 STOP = signal.SIGUSR1  # tells a worker that its results are no longer wanted
-_WAITING = 10  # times the seconds. By then a worker that is blocked or deaf to signals is killed.
+# Compiled code and blocked reads never run a handler, so the system kills the worker after this
+# many times the seconds, on the processor and by the clock.
+_KILLERS = {signal.ITIMER_VIRTUAL: 1.25, signal.ITIMER_REAL: 10}
 _MOST_SECONDS = 1e6
 
 
@@ -48,11 +50,15 @@ class Caps:
         self._is_working = self._is_stopped = False
         self._given = resource.getrlimit(resource.RLIMIT_AS)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
         signal.signal(signal.SIGPROF, self._interrupt)
-        signal.signal(STOP, self._interrupt)
+        signal.signal(STOP, self._stop)
 
-    def _interrupt(self, number: int, _: object) -> None:
-        self._is_stopped |= number == STOP
+    def _stop(self, *_: object) -> None:
+        """Between tasks. To die halfway through sending a result would hang its reader."""
+        self._is_stopped = True
+
+    def _interrupt(self, *_: object) -> None:
         if self._is_working:
             self._is_working = False
             raise _Overrun
@@ -69,7 +75,9 @@ class Caps:
         memory = MEMORY + MEMORY_PER_BYTE * size
         self._limit_memory(memory)
         signal.setitimer(signal.ITIMER_PROF, seconds)
-        signal.setitimer(signal.ITIMER_REAL, seconds * _WAITING)
+        for timer, factor in _KILLERS.items():
+            signal.setitimer(timer, 1 + seconds * factor)
+        signal.signal(STOP, signal.SIG_DFL)
         try:
             try:
                 self._is_working = True
@@ -84,5 +92,6 @@ class Caps:
         except Exception as error:  # A fault of ours costs this task, and is listed.
             return Lost(reason_of(error))
         finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(STOP, self._stop)
+            for timer in (signal.ITIMER_PROF, *_KILLERS):
+                signal.setitimer(timer, 0)

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 RECURSION_LIMIT = 20_000  # a sum of thousands of terms is a tree that deep
 _GC_THRESHOLDS = 50_000, 20, 100
-_DIED = Lost("the process died, perhaps for lack of memory")
+_DIED = Lost("the process died, perhaps for lack of memory or time")
 
 # Workers are forked, so they find their work here and nothing large is pickled on the way in.
 _work: tuple[Callable[[Any], Any], Sequence[Any], Callable[[Any], int]] = (id, (), id)

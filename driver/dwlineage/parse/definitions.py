@@ -25,6 +25,7 @@ from dwlineage.model import (
 from dwlineage.parse import fragments
 from dwlineage.parse.calls import prepared
 from dwlineage.parse.changes import QUERY_START, read_query
+from dwlineage.parse.refusals import check_column, check_table_action
 from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
 
 _CONSTRAINT = (
@@ -82,9 +83,14 @@ def _entries(group: Span) -> list[Span]:
     return entries
 
 
+def _listed_column(entry: Span) -> ColumnDefinition:
+    check_column(entry)
+    return read_column(entry)
+
+
 def read_columns(group: Span | None) -> tuple[ColumnDefinition | TableName, ...]:
     return tuple(
-        TableName(fragments.table_name(entry)) if entry.take("like") else read_column(entry)
+        TableName(fragments.table_name(entry)) if entry.take("like") else _listed_column(entry)
         for entry in (_entries(group) if group else ())
         if not entry.at(_CONSTRAINT)
     )
@@ -227,6 +233,7 @@ def read_alter(span: Span) -> list[Action]:
         return [Alter(fragments.table_name(span), (Alteration("feed", other=name),))]
     if span.take(r"switch(?: partition \S+)? to"):
         return [Alter(fragments.table_name(span), (Alteration("feed", other=name),))]
+    check_table_action(span)
     alterations: list[Alteration] = []
     verb = ""
     for entry in _entries(span):

@@ -17,10 +17,9 @@ from sqlglot.tokens import Tokenizer
 
 from dwlineage.dialects import Dialect
 from dwlineage.errors import UnreadableError
+from dwlineage.parse.refusals import MAX_TYPE_NESTING, check_query, check_size, check_type_nesting
 from dwlineage.parse.span import Span
 from dwlineage.parse.syntax import last_resorts, simplified
-
-MAX_NESTING = 200
 
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 
@@ -86,20 +85,13 @@ def _with_names(code: str, span: Span) -> str:
     return _QUOTED.sub(name, code) if '"' in code else code
 
 
-def _check_nesting(code: str) -> None:
-    if code.count("(") + code.count("case") + code.count("[") + code.count("{") > MAX_NESTING:
-        depth = 0
-        for bracket in re.findall(r"[()\[\]{}]|\bcase\b|\bend\b", code):
-            depth += 1 if bracket in ("(", "[", "{", "case") else -1
-            if depth > MAX_NESTING:
-                raise UnreadableError(f"the statement is nested more than {MAX_NESTING} deep")
-
-
 def _parsed(code: str, dialect: Dialect) -> exp.Expr:
     tokenizer, parser, rewritten = _tools(dialect.grammar)
     tokens = tokenizer.tokenize(code)
     if not tokens:
         raise UnreadableError("a query is missing")
+    if code.count("(") + code.count("[") > MAX_TYPE_NESTING:
+        check_type_nesting(tokens)
     _adapt(tokens, rewritten, has_lambdas=dialect.family in ("hive", "snowflake"))
     try:
         tree = parser.parse(tokens, code)[0]
@@ -124,8 +116,9 @@ def _explained(error: Exception, span: Span, prefix: str, code: str) -> Unreadab
 def parse(span: Span, prefix: str = "") -> exp.Expr:
     """The tree of `prefix` and the span. Its positions count from the start of the prefix."""
     dialect = span.text.dialect
+    check_size(span.code)
+    check_query(span)
     code = simplified(span.code, dialect)
-    _check_nesting(code)
     shown = prefix + _with_names(code, span)
     try:
         return _parsed(shown, dialect)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dwlineage.errors import UnreadableError, reason_of
 from dwlineage.model import Action, Declare, Empty, Node, Run, Statement, Step, Use
 from dwlineage.parse import fragments
+from dwlineage.parse.refusals import MAX_STATEMENT
 from dwlineage.parse.span import Span
 from dwlineage.scan.lexer import UNCLOSED
 
@@ -29,6 +30,9 @@ def steps(span: Span, read: Reader, listed: bool = True, whole: Span | None = No
             opener = "comment" if span.text.raw[position] == "/" else "quote"
             statement.line = span.text.line_at(position)
             raise UnreadableError(f"the {opener} opened on line {statement.line} is never closed")
+        if span.end > MAX_STATEMENT:
+            statement.sql = statement.sql[:2000]
+            raise UnreadableError(f"the statement is longer than {MAX_STATEMENT >> 20} MiB")
         actions = read(span)
         if all(isinstance(action, _NO_DATA) for action in actions):
             statement.status = "skipped"

@@ -29,6 +29,7 @@ _SQLPLUS_SETTINGS = (
 _CLIENT_LINES = {
     "oracle": (
         r"/[ \t]*(?=\n|\Z)|@@?\S|(?:rem|remark|prompt|pro)\b(?![ \t]*(?::=|[=,.(])|.*,[ \t]*\n)"
+        r"|prompt\b.*\n[ \t]*prompt\b"
         rf"|set[ \t]+(?:{_SQLPLUS_SETTINGS})[ \t]+[^=\s]|whenever[ \t]+(?:sql|os)error"
         r"|spool[ \t]+\S|sho(?:w)?[ \t]+(?:err|user|param)|(?:un)?def(?:ine)?[ \t]+\w"
         r"|conn(?:ect)?[ \t]+(?!by\b)\S*[/@]|(?:exit|quit|disconnect)[ \t]*(?=\n|\Z)"
@@ -91,6 +92,8 @@ def _lexer(dialect: Dialect, clients: bool) -> Any:
         (f"(?:{'|'.join(dialect.line_comments)}).*", tokens.Comment),
     ]
     rules += [(_comment(dialect.nested_comments), tokens.Comment), (unclosed, tokens.Error)]
+    if client and dialect.family == "oracle":  # A table has one column named prompt at most.
+        rules.append((r"(?:\n[ \t]*prompt\b.*)++", tokens.Generic))
     if client:
         rules.append((r"\n.*", tokens.Generic))
     if clients and dialect.family == "postgres":

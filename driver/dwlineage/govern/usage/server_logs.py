@@ -6,13 +6,15 @@ import json
 import re
 import zlib
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import cast
 
+from dwlineage.errors import UnreadableError
 from dwlineage.govern.usage.events import Event, Reading
 from dwlineage.govern.usage.times import Clock
 from dwlineage.scan.decode import opened, read_head
+from dwlineage.sheets import MAX_LINE
 
 # Line, time, user, database, session, SQL state, message, detail, application.
 Record = tuple[int, str, str, str, str, str, str, str, str]
@@ -33,7 +35,9 @@ def _lines(path: Path, reading: Reading) -> Generator[str]:
     line = 0
     with io.TextIOWrapper(opened(path), "utf-8-sig", "replace") as stream:
         try:
-            for line, text in enumerate(stream, 1):  # noqa: B007
+            for line, text in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
+                if len(text) == MAX_LINE:
+                    raise UnreadableError(f"the line is longer than {MAX_LINE >> 20} MiB", line)
                 yield text
         except (EOFError, zlib.error):
             reading.lose(line + 1, "the packed file is cut off or damaged, so the rest is not read")
@@ -50,7 +54,9 @@ def _recovered(lines: list[str], first: int, reading: Reading) -> Iterator[Recor
     line = first
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         part = text[start:end]
-        row = next(csv.reader([part]), []) if part.count('"') % 2 == 0 else []
+        row: list[str] = []
+        with suppress(csv.Error):
+            row = next(csv.reader([part]), []) if part.count('"') % 2 == 0 else []
         if len(row) >= 23 and _CSV_START.match(part):
             yield _record(line, row)
         elif part.strip() and not part.startswith("log_time"):
@@ -129,7 +135,9 @@ def _events(records: Iterator[Record], clock: Clock, reading: Reading) -> Iterat
         try:
             if (key := time[:17] + time[23:]) != minute:
                 minute, minute_began = key, clock.microseconds(f"{time[:17]}00{time[23:]}")
-            at = minute_began + round(float(time[17:23]) * 1e6)
+            if not 0 <= (seconds := float(time[17:23])) < 62:
+                raise ValueError("the time cannot be read")
+            at = minute_began + round(seconds * 1e6)
         except ValueError as error:
             reading.lose(line, str(error))
             continue
@@ -146,6 +154,6 @@ def read_server_log(path: Path, clock: Clock, reading: Reading) -> Iterator[Even
     head = read_head(path) or ""
     if _CSV_START.search(head):
         return _events(_csv_records(path, reading), clock, reading)
-    if re.search(r'(?m)^\s*\{.*"timestamp":\s*"', head):
+    if re.search(r'(?m)^[ \t]*\{.*"timestamp":\s*"', head):
         return _events(_json_records(path, reading), clock, reading)
     return None

@@ -16,6 +16,7 @@ DateOrder = Literal["dmy", "mdy"]
 _NUMERIC_DATE = re.compile(r"\s*(\d\d?)([-/. ])\s?(\d\d?)\2\s?(?:\d\d){1,2}(?!\d)")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([-+])(\d\d?):?(\d\d)?")
 _ZONE = re.compile(r"\s+((?:UTC|GMT)[-+][\d:]+|[A-Za-z]+/[\w/+-]+|(?![AP]M)[A-Z]{2,5})$")
+_LONGEST_TIME = 100
 _MICROSECOND = timedelta(microseconds=1)
 _DAY_ZERO = datetime(1899, 12, 30)  # of spreadsheets
 
@@ -47,6 +48,8 @@ class Clock:
 
     def microseconds(self, text: str) -> int:
         """Raises ValueError with the cause."""
+        if len(text) > _LONGEST_TIME:
+            raise ValueError("the time cannot be read")
         try:
             time = datetime.fromisoformat(text) if text[4:5] == "-" else self._spelled(text)
         except AmbiguousDateError:
