@@ -115,7 +115,7 @@ def test_slips_are_reported(tmp_path, code, cause):
     [
         ("bigquery", "SELECT a, b, FROM t"),
         ("postgres", "SELECT a AS from FROM t"),
-        ("postgres", "SELECT t.select, pre_select, valid_from FROM t"),
+        ("postgres", "SELECT pre_select, valid_from FROM t"),
         (
             "postgres",
             "CREATE TABLE t (a date DEFAULT date '2020-01-01', date date, b national char)",

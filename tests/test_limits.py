@@ -69,13 +69,17 @@ def test_a_file_that_overruns_costs_only_itself(reused_product, monkeypatch, fau
         ("mysql", "SELECT 1 FROM t" + " JOIN u" * 40, "joins have no condition"),
         ("postgres", "\\set a 12345678\n" + "\\set a :a:a:a:a\n" * 12, "expand to more than"),
         ("hive", "set a=12345678;\n" + "set a=${a}${a};\n" * 19, "longer than 1 MiB"),
-        ("hive", f"set a={'x' * 9999};\nSELECT {'${a}' * 9999}", "expand to more than 16 MiB"),
+        (
+            "hive",
+            f"set a={'x' * 9999};\nSELECT {'${a}' * 9999};set b=1",
+            "expand to more than 16 MiB",
+        ),
         ("postgres", "\\i " + "x/" * 9999, "not in the folders given"),
     ],
     ids=lambda value: value[:20],
 )
 def test_input_past_a_limit_is_refused(tmp_path, dialect, code, cause):
-    write(tmp_path, {"a.sql": f"{code}\n;\n{GOOD['good.sql']}"})
+    write(tmp_path, {"a.sql": f"{code};\n;{GOOD['good.sql']}"})
     _, rows = analysed(tmp_path, ["a.sql"], dialect)
     assert cause in problems_in(rows)[0][1]
     assert rows["flow"]
@@ -178,6 +182,7 @@ def test_a_store_whose_disk_is_full_keeps_its_graph(product):
 
 def test_a_driver_that_cannot_write_files_keeps_the_graph(product):
     product.load(GOOD)
+    product.connection.execute("CREATE TABLE public.live (a int)")
     done = subprocess.run(
         product.command("load", product.dsn),
         capture_output=True,

@@ -4,6 +4,7 @@
 
 import pytest
 
+from dwlineage.load.request import Request
 from fuzzing import analysed, problems_in, write
 
 SQL = [
@@ -148,3 +149,37 @@ def test_code_about_passwords_is_left_alone(tmp_path, code):
     codes, rows = analysed(tmp_path, ["a.sql"], "postgres")
     assert [piece.text for piece in codes["a.sql"].pieces] == [code]
     assert "failed" not in dict(problems_in(rows))
+
+
+_SSIS = """<DTS:Executable xmlns:DTS="www.microsoft.com/SqlServer/Dts" DTS:ObjectName="p">
+<DTS:Variables><DTS:Variable DTS:Namespace="User" DTS:ObjectName="DbPassword">
+<DTS:VariableValue DTS:DataType="8">hunter2</DTS:VariableValue></DTS:Variable></DTS:Variables>
+<DTS:Executables><DTS:Executable DTS:ExecutableType="Microsoft.ExecuteSQLTask" DTS:ObjectName="s">
+<DTS:ObjectData><SQLTask:SqlTaskData SQLTask:SqlStatementSource="UPDATE t SET a = ?">
+<SQLTask:ParameterBinding SQLTask:ParameterName="0" SQLTask:DtsVariableName="User::DbPassword" SQLTask:ParameterDirection="Input"/>
+</SQLTask:SqlTaskData></DTS:ObjectData></DTS:Executable>
+<DTS:Executable DTS:ExecutableType="Microsoft.ExecuteProcess" DTS:ObjectName="x"><DTS:ObjectData>
+<ExecuteProcessData Executable="sqlcmd" Arguments="-U u -P hunter2 -i x.sql"/></DTS:ObjectData>
+</DTS:Executable></DTS:Executables></DTS:Executable>"""
+_TRANSFORMATION = """<transformation><info><name>x</name></info>
+<order><hop><from>a</from><to>b</to><enabled>Y</enabled></hop><hop><from>b</from><to>c</to><enabled>Y</enabled></hop></order>
+<step><name>a</name><type>CsvInput</type><filename>sftp://u:hunter2@h/f.csv</filename></step>
+<step><name>b</name><type>Constant</type><fields><field><name>password</name><type>String</type><nullif>hunter2</nullif></field></fields></step>
+<step><name>c</name><type>TableOutput</type><table>t</table></step></transformation>"""
+_JOB = """<job><name>j</name><job_version/><entries>
+<entry><name>e</name><type>SHELL</type><insertScript>Y</insertScript><script>mysql -phunter2 &lt; x.sql</script></entry>
+<entry><name>f</name><type>TRANS</type><filename>sftp://u:hunter2@h/x.ktr</filename></entry></entries></job>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("a.dtsx", _SSIS), ("a.ktr", _TRANSFORMATION), ("a.kjb", _JOB)],
+    ids=["ssis", "ktr", "kjb"],
+)
+def test_packages(tmp_path, name, code):
+    assert "hunter2" not in stored(tmp_path, name, code)
+
+
+def test_variables_that_are_given():
+    variables = {"DB_PASS": "hunter2", "URL": "postgresql://u:hunter2@h/d"}
+    assert "hunter2" not in Request(("/code",), variables=variables).to_json()

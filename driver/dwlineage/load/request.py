@@ -6,6 +6,7 @@ import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from dwlineage.scan.secrets import without_secrets
 from dwlineage.store.connection import without_password
 
 
@@ -30,9 +31,11 @@ class Request:
     def storable(self) -> "Request":
         """Without passwords, which a refresh takes from libpq's usual places."""
         paths = tuple(without_password(path) if is_database(path) else path for path in self.paths)
-        secret = re.compile(r"(?i)passw|pwd|secret|token")
+        secret = re.compile(r"(?i)passw|pwd|secret|token|(?:^|_)(?:pass|pw)$")
         variables = {
-            name: value for name, value in self.variables.items() if not secret.search(name)
+            name: without_secrets(value)
+            for name, value in self.variables.items()
+            if not secret.search(name)
         }
         return replace(self, paths=paths, variables=variables)
 

@@ -17,6 +17,7 @@ from dwlineage.load.workers import Workers
 from dwlineage.scan.decode import read_head
 from dwlineage.scan.detect import Format, format_of, guess_dialect
 from dwlineage.scan.piece import Piece
+from dwlineage.scan.secrets import without_secrets
 
 _SETS_CONTEXT = re.compile(r"(?im)^[^\S\n]*(?:set\s|use\s|create\s+(?:\w+\s+)?temp)")
 
@@ -98,7 +99,7 @@ def _scanned(listing: Listing, request: Request, files: dict[str, FileFacts], fi
 
 
 def failed_code(file: str, doing: str, lost: Lost) -> Code:
-    reason = f"{doing} this file was given up: {lost.cause}"
+    reason = f"{doing} this file was given up: {without_secrets(lost.cause)}"
     return Code([Piece("", 1, "postgres", file, error=reason)], None, None)
 
 
