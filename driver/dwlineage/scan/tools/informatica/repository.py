@@ -38,6 +38,7 @@ class Repository:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._named: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
+        self._owned: dict[tuple[Element, str], dict[str, Item]] = {}
         self._texts: dict[str, str] = {}
         self._files = {package.file: self._index(package.file)}
 
@@ -58,9 +59,11 @@ class Repository:
 
     def find(self, tag: str, name: str, user: Item, database: str = "") -> Item | None:
         """What `user` means by a name. A shortcut stands for an original that was not exported."""
-        for own in user.all(tag):
-            if own.name.lower() == name.lower() and own.get("TYPE") != "Mapplet":
-                return own
+        if (user.element, tag) not in self._owned:
+            owned = (each for each in reversed(user.all(tag)) if each.get("TYPE") != "Mapplet")
+            self._owned[user.element, tag] = {each.name.lower(): each for each in owned}
+        if own := self._owned[user.element, tag].get(name.lower()):
+            return own
         found = self._in_folder(tag, name, user.folder, database)
         if found is None or found.element.tag != "SHORTCUT":
             return found

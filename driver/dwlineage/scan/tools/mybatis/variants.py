@@ -12,6 +12,8 @@ from dwlineage.scan.tools.mybatis.templates import DATABASE_ID, Arm, Choice, Gro
 
 MAX_TRIES = 300
 MAX_FAILURES = 20
+_FULL_VARIANTS = 8  # Later ones leave out the conditions that are read already.
+_CONDITION = re.compile(r"(?i)\s*(?:and|or)\b")
 Way = tuple[tuple[Choice, Arm], ...]  # the choices that lead to an arm
 
 
@@ -27,6 +29,7 @@ class _Call:
     way: Way
     covered: set[Arm]
     takes_others: bool = True
+    is_lean: bool = False
     facts: Facts = field(default_factory=Facts)
     taken: set[Arm] = field(default_factory=set)
 
@@ -54,8 +57,17 @@ class _Call:
             if is_sure:
                 break
         chosen = min(possible, key=self.covered.__contains__, default=None)
+        if self.is_lean and chosen and chosen.test and self._adds_nothing(choice, chosen):
+            return None
         self._decide(choice, chosen)
         return chosen
+
+    def _adds_nothing(self, choice: Choice, arm: Arm) -> bool:
+        """No other part of a statement needs a condition, as it may need a join or a column."""
+        arms = [*choice.arms, *(way[-1][1] for way in _ways(arm.body))]
+        texts = (part for each in arms for part in each.body.parts if isinstance(part, str))
+        first = next(filter(str.strip, texts), "")
+        return self.covered.issuperset(arms) and bool(_CONDITION.match(first))
 
     def _text(self, group: Group, is_first: bool) -> str:
         pieces: list[str] = []
@@ -108,8 +120,10 @@ def variants(
         if (tries := tries + 1) > (MAX_TRIES if sound else MAX_FAILURES):
             doubt(f"only the first {tries - 1} variants of the statement are read")
             break
-        for takes_others in (True, False):
-            call = _Call(way, covered, takes_others)
+        calls = [_Call(way, covered), _Call(way, covered, takes_others=False)]
+        if len(sound) >= _FULL_VARIANTS:
+            calls.insert(0, _Call(way, covered, is_lean=True))
+        for call in calls:
             variant = call.variant(template)
             if not way or not (fault := fault_of(variant)):
                 sound[variant] = None

@@ -61,7 +61,8 @@ class Variables:
         )
 
     def _with(self, variables: Iterable[Variable]) -> Variables:
-        return Variables(self.given, {**self.known, **{v.name.lower(): v for v in variables}})
+        new = {each.name.lower(): each for each in variables}
+        return Variables(self.given, {**self.known, **new} if new else self.known)
 
     def inside(self, container: Element) -> Variables:
         parameters = (
@@ -88,7 +89,12 @@ class Variables:
     def after(self, container: Element, inner: Variables) -> Variables:
         """What a container has assigned, without the variables that it declares."""
         own = Variables({}, {}).inside(container).known
-        return self._with(each for key, each in inner.known.items() if key not in own)
+        return self._with(each for key, each in inner.changed_since(self) if key not in own)
+
+    def changed_since(self, before: Variables) -> list[tuple[str, Variable]]:
+        if self.known is before.known:
+            return []
+        return [pair for pair in self.known.items() if before.known.get(pair[0]) is not pair[1]]
 
     def find(self, name: str) -> Variable:
         """By its name, with or without the namespace, or by its GUID."""
@@ -109,7 +115,7 @@ class Variables:
         """After branches that all start from `before`, and of which each may have run."""
         changed: dict[str, list[Variable]] = {}
         for branch in (self, *others):
-            for key, variable in branch.known.items():
+            for key, variable in branch.changed_since(before):
                 if variable != before.known.get(key):
                     changed.setdefault(key, []).append(variable)
         return before._with(
