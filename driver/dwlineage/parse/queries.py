@@ -102,7 +102,9 @@ class Lowering:
         if isinstance(node, exp.Identifier):
             return (self.key(node),)
         if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Identifier):
-            left = self.dotted_name(node.this.unnest()) if isinstance(node.this, exp.Expr) else None
+            # T-SQL's server.database..table leaves the schema out.
+            is_given = isinstance(node.this, exp.Expr)
+            left = self.dotted_name(node.this.unnest()) if is_given else ("",)
             return left and (*left, self.key(node.expression))
         return None
 
