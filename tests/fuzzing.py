@@ -22,6 +22,7 @@ from dwlineage.dialects import DIALECTS
 from dwlineage.load import analysis
 from dwlineage.load.code import Code
 from dwlineage.load.workers import RECURSION_LIMIT
+from dwlineage.parse.pieces import syntax_error
 from dwlineage.scan.decode import read_head
 from dwlineage.scan.detect import format_of, guess_dialect, may_be_code
 from dwlineage.scan.files import FileScanner
@@ -88,7 +89,9 @@ def analysed(root, files, dialect=None, neighbours=None):
         head = read_head(root / file)
         if may_be_code(root / file) and (kind := format_of(file, head)):
             chosen = dialect or guess_dialect(file, (head or "")[:20_000])[0] or "postgres"
-            scanner = FileScanner(root, (root.resolve(),), chosen, bool(dialect), {}, {}, near)
+            scanner = FileScanner(
+                root, (root.resolve(),), chosen, bool(dialect), {}, {}, near, syntax_error
+            )
             codes[file] = Code.unpacked(Code(scanner.scan(file, kind), None, None).packed()[0])
             surveys["main", file] = analysis.survey(("main", file), codes[file], None)
     catalog = Catalog({name: Declarations.from_json(each[1]) for name, each in surveys.items()})

@@ -11,10 +11,9 @@ import zipfile
 
 import pytest
 
-from dwlineage import sheets
 from dwlineage.errors import UnreadableError
 from dwlineage.load import analysis, caps
-from dwlineage.scan import decode, files
+from dwlineage.scan import decode, files, sheets
 from fuzzing import analysed, problems_in, write
 
 GOOD = {"good.sql": "CREATE VIEW v AS SELECT a FROM t;"}

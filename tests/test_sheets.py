@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from dwlineage.errors import UnreadableError
-from dwlineage.sheets import Columns, first_rows, read_rows
+from dwlineage.scan.sheets import Columns, first_rows, read_rows
 
 COLUMNS = Columns(
     {"user_name": ["login"], "query": ["sql text", "text"]},

@@ -24,14 +24,14 @@ HEADER = "time,user,query\n"
 NOON = datetime(2024, 3, 4, 12, tzinfo=UTC)
 
 
-def csvlog(second, message, user="ann", state="00000", detail="", database="dw"):
+def csvlog(second, message, user="ann", state="00000", detail="", database="dw", culprit=""):
     def quoted(text):
         return '"' + text.replace('"', '""') + '"' if text else ""
 
     return (
         f'2024-03-04 12:00:{second:02}.000 UTC,"{user}","{database}",7,"[local]",65e5.7,{second},'
         f'"idle",2024-03-04 11:00:00 UTC,3/1,0,LOG,{state},{quoted(message)},{quoted(detail)}'
-        ',,,,,,,,"psql","client backend",,0\n'
+        f',,,,,{quoted(culprit)},,,"psql","client backend",,0\n'
     )
 
 
@@ -67,13 +67,20 @@ def test_a_csvlog_counts_what_ran_and_not_what_was_prepared_or_failed(store):
         + csvlog(2, "duration: 0.2 ms  parse <unnamed>: SELECT id FROM s.t1 WHERE id = $1")
         + csvlog(3, "duration: 0.1 ms  execute <unnamed>: SELECT id FROM s.t1 WHERE id = $1")
         + csvlog(4, "statement: EXECUTE q", detail="prepare: PREPARE q AS SELECT id FROM s.t1")
+        + csvlog(4, "syntax error", state="42601", culprit="SELEC")
         + csvlog(5, "statement: SELECT 1 / 0 FROM s.a")
-        + csvlog(5, "division by zero", state="22012")
+        + csvlog(5, "division by zero", state="22012", culprit="SELECT 1 / 0 FROM s.a")
         + csvlog(6, "statement: SELECT s.total()", user="bo")
         + csvlog(7, "statement: CREATE VIEW v AS SELECT secret FROM s.a")
         + csvlog(8, "connection authorized"),
     )
     assert reads(store) == {"s.t1 ann": 3, "s.t1.id ann": 3, "s.t2 bo": 1, "s.t2.id bo": 1}
+
+
+def test_a_csvlog_may_have_been_saved_again_with_fewer_quotes(store):
+    text = io.StringIO()
+    csv.writer(text).writerows(csv.reader([csvlog(1, "statement: TABLE s.t1").replace(".000", "")]))
+    assert load(store, text.getvalue()).queries == 1
 
 
 def test_overlapping_logs_count_nothing_twice_whatever_their_format(store):
@@ -90,7 +97,7 @@ def test_overlapping_logs_count_nothing_twice_whatever_their_format(store):
 @pytest.mark.parametrize("place", [0, 1, 3], ids=["first", "middle", "last"])
 def test_a_cut_off_line_loses_that_line_only(store, write, place):
     lines = [write(n, 'statement: SELECT 1 FROM "s".t1') for n in range(4)]
-    for length in range(1, len(lines[place]) - 30, 9):
+    for length in range(1, len(lines[place]) - 30, 7):
         cut = lines[place][length:] if place == 0 else lines[place][:length]
         loaded = load(store, "".join([*lines[:place], cut, *lines[place + 1 :]]))
         assert (loaded.queries, loaded.lost_lines) == (3, 1), cut

@@ -503,7 +503,6 @@ class Block:
     shares: list[str] = field(default_factory=list)  # those that other routines can see
     handlers: list[list[Node]] = field(default_factory=list)
     label: str | None = None
-    resumes: bool = False  # a handler goes back to where it was called
 
 
 @dataclass(slots=True)

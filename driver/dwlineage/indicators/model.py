@@ -10,7 +10,7 @@ from typing import Any
 
 from dwlineage.errors import LineageError, UnreadableError
 from dwlineage.scan.decode import decoded, wide_encoding
-from dwlineage.sheets import Columns, read_rows
+from dwlineage.scan.sheets import Columns, read_rows
 
 AGGREGATES = ("sum", "avg", "min", "max", "last", "none")
 NAME = re.compile(r"[^\W\d]\w*")

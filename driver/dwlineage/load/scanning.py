@@ -44,6 +44,12 @@ class Scan:
     kept: set[str]  # units whose files have not changed
 
 
+def _syntax_error(sql: str, dialect: str, line: int) -> str | None:
+    from dwlineage.parse.pieces import syntax_error  # An idle refresh is spared its sqlglot.
+
+    return syntax_error(sql, dialect, line)
+
+
 def _inspected(listing: Listing, file: str) -> FileFacts:
     head = read_head(listing.root / file)
     kind = format_of(file, head) or ("sql" if file in listing.named else None)
@@ -86,6 +92,7 @@ def _scanned(listing: Listing, request: Request, files: dict[str, FileFacts], fi
         request.storable().variables,
         request.connections,
         listing.neighbours,
+        _syntax_error,
     )
     pieces = [
         replace(piece, file=printable(piece.file))

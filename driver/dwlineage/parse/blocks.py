@@ -179,7 +179,7 @@ class Blocks:
     def _declare(self, _label: str | None) -> list[Node]:
         """DECLARE as a statement of its own."""
         span = self.span
-        handler = span.take(r"declare (continue|exit|undo) handler for")
+        handler = span.take(r"declare (?:continue|exit|undo) handler for")
         if not handler:
             whole = span.statement()
             declaration = whole.copy()
@@ -188,7 +188,6 @@ class Blocks:
         while span.take(r"sqlstate(?: value)?\s*'_*'|not found|\w+") and span.take(","):
             pass
         self._block.handlers.append(self.node())
-        self._block.resumes |= handler[1] == "continue"
         return []
 
     def _ends(self, word: str | None) -> re.Match[str] | None:

@@ -44,17 +44,16 @@ def next_statement(span: Span, verb: str | None = None) -> Span:
     verb = verb or rest.skip()
     rest = span.copy() if verb == "(" else rest
     main = None if verb == "with" else verb
-    has_rows = has_set = False
-    cases = 0
+    has_rows = has_set = awaits_query = False
+    cases, passed = 0, span.start
     semicolon = span.text.mask.find(";", span.start, span.end)
     end = rest.end = span.end if semicolon < 0 else semicolon
     for found in rest.matches(
         _STOPS if span.family == "tsql" else f"{_STOPS}|analyze|vacuum|explain"
     ):
         word = found[0]
-        before = _PREVIOUS.search(
-            span.text.mask[max(span.start, found.start() - 200) : found.start()].rstrip()[-40:]
-        )
+        before = _PREVIOUS.search(span.text.mask[passed : found.start()].rstrip()[-40:])
+        passed = found.start()
         previous = before[1] if before else ""
         here = span.between(found.start(), rest.end)
         if word == "case" or (cases and word in ("else", "end")):
@@ -63,6 +62,8 @@ def next_statement(span: Span, verb: str | None = None) -> Span:
             main = word
         elif main == "insert" and not has_rows and word in ("select", "values", "exec", "execute"):
             has_rows = True
+        elif (word, previous) == ("with", "as") or (word == "select" and awaits_query):
+            awaits_query = word == "with"  # as in CREATE VIEW v AS WITH c AS (…) SELECT
         elif main == "update" and word == "set" and not has_set:
             has_set = True
         elif not _continues(word, previous, main, here):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlglot import exp
 
+from dwlineage.functions import AGGREGATES, TAKE_A_UNIT, UNITS
 from dwlineage.model import (
     BARE,
     NOTHING_AROUND,
@@ -24,7 +25,6 @@ from dwlineage.model import (
     Test,
 )
 from dwlineage.parse.constants import equality, tests_in, written_literal
-from dwlineage.parse.functions import AGGREGATES, TAKE_A_UNIT, UNITS
 from dwlineage.parse.grammar import is_built_in
 
 if TYPE_CHECKING:

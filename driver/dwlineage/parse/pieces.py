@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.errors import reason_of
@@ -39,6 +40,12 @@ def steps_in(nodes: list[Node]) -> Iterator[Step]:
         elif isinstance(node, (Loop, Block)):
             parts = [node.body, *(node.handlers if isinstance(node, Block) else ())]
             yield from (step for part in parts for step in steps_in(part))
+
+
+@lru_cache(maxsize=256)
+def syntax_error(sql: str, dialect: str, line: int) -> str | None:
+    steps = steps_in(parse_text(Text(sql, DIALECTS[dialect], "", line, line)))
+    return next(filter(None, (step.statement.error for step in steps)), None)
 
 
 def _nodes(piece: Piece) -> list[Node]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from dwlineage.errors import UnreadableError
+from dwlineage.functions import ROW_COLUMNS
 from dwlineage.model import (
     BARE,
     NOTHING_AROUND,
@@ -28,7 +29,6 @@ from dwlineage.model import (
     Test,
 )
 from dwlineage.parse.constants import tests_in
-from dwlineage.parse.functions import ROW_COLUMNS
 from dwlineage.parse.grammar import is_built_in
 from dwlineage.parse.span import Span
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dwlineage.catalog.names import plain
+from dwlineage.functions import NILADIC
 from dwlineage.model import Name, Source, TableName
-from dwlineage.parse.functions import NILADIC
 from dwlineage.resolve.mappings import DIRECT, Column, Table, Value, united
 from dwlineage.resolve.relations import Open, Record, Relation, Rows, Stored, everything_in, spread
 from dwlineage.resolve.scope import Scope

@@ -3,8 +3,8 @@
 import re
 
 from dwlineage.dialects import words
+from dwlineage.functions import AGGREGATES
 from dwlineage.model import Expression, Item, Joined, Kind, Select, Trait
-from dwlineage.parse.functions import AGGREGATES
 
 _VOLATILE = words(
     "random rand newid newsequentialid uuid gen_random_uuid uuid_generate_v4 uuid_string "

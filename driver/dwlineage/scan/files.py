@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -31,6 +31,7 @@ class FileScanner:
     variables: Mapping[str, str]
     connections: Mapping[str, str]
     neighbours: Neighbours
+    syntax_error: Callable[[str, str, int], str | None]  # of SQL, given its dialect and line
     included: list[str] = field(default_factory=list)
     has_includes: bool = False  # also if none was found
     _open: list[str] = field(default_factory=list)

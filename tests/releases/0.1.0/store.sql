@@ -7987,10 +7987,10 @@ INSERT INTO lineage_store.level VALUES ('customer.email', 1, 'customer', 0, NULL
 -- Data for Name: load; Type: TABLE DATA; Schema: lineage_store; Owner: -
 --
 
-INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (1, 'main', '2026-12-25 10:00:07.199294+00', '2026-12-25 10:00:08.400623+00', 'succeeded', 'load', NULL);
-INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (2, 'reports', '2026-12-25 10:00:08.428911+00', '2026-12-25 10:00:08.818523+00', 'succeeded', 'load', NULL);
-INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (3, 'main', '2026-12-25 10:00:08.848608+00', '2026-12-25 10:00:09.253168+00', 'succeeded', 'load', NULL);
-INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (4, NULL, '2026-12-25 10:00:15.42845+00', '2026-12-25 10:00:15.559687+00', 'succeeded', 'rebuild', NULL);
+INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (1, 'main', '2026-12-25 10:29:02.724352+00', '2026-12-25 10:29:03.455988+00', 'succeeded', 'load', NULL);
+INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (2, 'reports', '2026-12-25 10:29:03.468318+00', '2026-12-25 10:29:03.630603+00', 'succeeded', 'load', NULL);
+INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (3, 'main', '2026-12-25 10:29:03.638483+00', '2026-12-25 10:29:03.818667+00', 'succeeded', 'load', NULL);
+INSERT INTO lineage_store.load OVERRIDING SYSTEM VALUE VALUES (4, NULL, '2026-12-25 10:29:07.837525+00', '2026-12-25 10:29:07.915323+00', 'succeeded', 'rebuild', NULL);
 
 
 --
@@ -8102,8 +8102,8 @@ INSERT INTO lineage_store.read VALUES (4227918148647825819, 7382527689739703584,
 -- Data for Name: reader; Type: TABLE DATA; Schema: lineage_store; Owner: -
 --
 
-INSERT INTO lineage_store.reader VALUES (7902877562399891974, 'etl', '');
 INSERT INTO lineage_store.reader VALUES (7188822004355464889, 'ann', '');
+INSERT INTO lineage_store.reader VALUES (7902877562399891974, 'etl', '');
 
 
 --
@@ -8125,9 +8125,9 @@ INSERT INTO lineage_store.schema_edge VALUES (4449921658560945852, 8457791860326
 -- Data for Name: shape; Type: TABLE DATA; Schema: lineage_store; Owner: -
 --
 
-INSERT INTO lineage_store.shape VALUES (7021142302044813075, 'CALL dw.load()', 'postgres', NULL, NULL, '/srv/warehouse/facts/log.csv', 2, NULL, '4f01503df9a537efe95c561a9579a75c7b848556', '[["routines",[["dw","load"],"",["public"]],[]]]', '9d85cf64b39253d951a59319');
-INSERT INTO lineage_store.shape VALUES (6144483186716994924, 'TABLE rpt.sales', 'postgres', NULL, NULL, '/srv/warehouse/facts/log.csv', 3, NULL, '4f01503df9a537efe95c561a9579a75c7b848556', '[["table",[["rpt","sales"],"",["public"]],["","query"]],["label",["","rpt","sales"]]]', 'd0dcc649cff6cb449c27c4b2');
-INSERT INTO lineage_store.shape VALUES (8591590185383687974, 'SELECT id FROM rpt.sales', 'postgres', NULL, NULL, '/srv/warehouse/facts/schedule.csv', 3, NULL, '4f01503df9a537efe95c561a9579a75c7b848556', '[["table",[["rpt","sales"],"",["public"]],["","query"]],["label",["","rpt","sales"]]]', 'd0dcc649cff6cb449c27c4b2');
+INSERT INTO lineage_store.shape VALUES (7021142302044813075, 'CALL dw.load()', 'postgres', NULL, NULL, '/srv/warehouse/facts/log.csv', 2, NULL, '60a039a3279f062057f33092c423db35c679e2e3', '[["routines",[["dw","load"],"",["public"]],[]]]', '9d85cf64b39253d951a59319');
+INSERT INTO lineage_store.shape VALUES (6144483186716994924, 'TABLE rpt.sales', 'postgres', NULL, NULL, '/srv/warehouse/facts/log.csv', 3, NULL, '60a039a3279f062057f33092c423db35c679e2e3', '[["table",[["rpt","sales"],"",["public"]],["","query"]],["label",["","rpt","sales"]]]', 'd0dcc649cff6cb449c27c4b2');
+INSERT INTO lineage_store.shape VALUES (8591590185383687974, 'SELECT id FROM rpt.sales', 'postgres', NULL, NULL, '/srv/warehouse/facts/schedule.csv', 3, NULL, '60a039a3279f062057f33092c423db35c679e2e3', '[["table",[["rpt","sales"],"",["public"]],["","query"]],["label",["","rpt","sales"]]]', 'd0dcc649cff6cb449c27c4b2');
 
 
 --
@@ -8162,10 +8162,10 @@ INSERT INTO lineage_store.shape_touch VALUES (7021142302044813075, 8733157171610
 --
 
 INSERT INTO lineage_store.shape_use VALUES (7021142302044813075, 7131371101917085153, 'call', NULL);
-INSERT INTO lineage_store.shape_use VALUES (6144483186716994924, 8598364963148001739, 'read', NULL);
-INSERT INTO lineage_store.shape_use VALUES (6144483186716994924, 1215826595851445172, 'read', NULL);
 INSERT INTO lineage_store.shape_use VALUES (6144483186716994924, 6007964121317756354, 'read', NULL);
 INSERT INTO lineage_store.shape_use VALUES (6144483186716994924, 266534157334429071, 'read', NULL);
+INSERT INTO lineage_store.shape_use VALUES (6144483186716994924, 8598364963148001739, 'read', NULL);
+INSERT INTO lineage_store.shape_use VALUES (6144483186716994924, 1215826595851445172, 'read', NULL);
 INSERT INTO lineage_store.shape_use VALUES (8591590185383687974, 266534157334429071, 'read', NULL);
 INSERT INTO lineage_store.shape_use VALUES (8591590185383687974, 6007964121317756354, 'read', NULL);
 
@@ -8186,8 +8186,8 @@ INSERT INTO lineage_store.shape_use VALUES (8591590185383687974, 600796412131775
 -- Data for Name: source; Type: TABLE DATA; Schema: lineage_store; Owner: -
 --
 
-INSERT INTO lineage_store.source OVERRIDING SYSTEM VALUE VALUES (2, 'reports', '{"connections": {}, "database": null, "dialect": null, "paths": ["/srv/warehouse/reports"], "schema": null, "variables": {}}', '{"code.sql": ["034871a7c14e6cffe57a536965df27f545d81883", "sql", null, false, "postgres"]}', '["4f01503df9a537efe95c561a9579a75c7b848556", null]');
-INSERT INTO lineage_store.source OVERRIDING SYSTEM VALUE VALUES (1, 'main', '{"connections": {}, "database": null, "dialect": null, "paths": ["/srv/warehouse/main"], "schema": null, "variables": {}}', '{"code.sql": ["cef75d06897d8f34d1ba187e35e7f99c94c21c57", "sql", "postgres", true, "postgres"]}', '["4f01503df9a537efe95c561a9579a75c7b848556", null]');
+INSERT INTO lineage_store.source OVERRIDING SYSTEM VALUE VALUES (2, 'reports', '{"connections": {}, "database": null, "dialect": null, "paths": ["/srv/warehouse/reports"], "schema": null, "variables": {}}', '{"code.sql": ["034871a7c14e6cffe57a536965df27f545d81883", "sql", null, false, "postgres"]}', '["60a039a3279f062057f33092c423db35c679e2e3", null]');
+INSERT INTO lineage_store.source OVERRIDING SYSTEM VALUE VALUES (1, 'main', '{"connections": {}, "database": null, "dialect": null, "paths": ["/srv/warehouse/main"], "schema": null, "variables": {}}', '{"code.sql": ["cef75d06897d8f34d1ba187e35e7f99c94c21c57", "sql", "postgres", true, "postgres"]}', '["60a039a3279f062057f33092c423db35c679e2e3", null]');
 
 
 --
@@ -8235,8 +8235,8 @@ INSERT INTO lineage_store.transformation VALUES (1, 1, 4192446195859778578, 8222
 -- Data for Name: unit; Type: TABLE DATA; Schema: lineage_store; Owner: -
 --
 
-INSERT INTO lineage_store.unit OVERRIDING SYSTEM VALUE VALUES (2, 2, 'code.sql', 'd6cfbd18233357272c2ce44d7ad5ff65bc343c5e', '4f01503df9a537efe95c561a9579a75c7b848556', false, '\x78018b8e8e56720e72750c715508f3740d57282a28d12b4ecc492d56700c560876f571750e51d052700bf2f755482987c858c3c4c1a2e11eae41aed64a3a0a863a0a4a05f9c525e945a9c540ae52727e4aaa5e71610e909d579a93839b54caca4f022a4a4bcc294e8d8d4556170b0096793070', '[[[["","rpt","sales"],"view",[[[["dw","sales"],"",["public"]],[]]],"code.sql:1",false,"d0a570c0aac377023f02051e",[]]],[],[],[],[],[],[],[]]', '[[],[],[["","rpt","sales"]]]', '[["table",[["dw","sales"],"",["public"]],["reports","code.sql"]],["rival",["","rpt","sales"],["reports","code.sql"]],["label",["","rpt","sales"]],["label",["","dw","sales"]],["table",[["rpt","sales"],"",["rpt"]],["reports","code.sql"]]]', '9cdff0e0c70868edb31ac296');
-INSERT INTO lineage_store.unit OVERRIDING SYSTEM VALUE VALUES (1, 1, 'code.sql', 'e6e22d56cf31359c3205963acd07aa529172ff2c', '4f01503df9a537efe95c561a9579a75c7b848556', false, '\x78017590516bc23010c7bfca5104eb560a7b1e7ba8f5d609b5955af1a1fa903559e988499744f4e3ef5a95958179b8dcc1fffe77bfabaacadbabb8c0a84428a3798a604d1d6ac385b1e0b71c5ae5021047d64a70e242b9120ed4e9284c5b07e0d8e5afb08e3931a866afff4cf939b44c8a07968dd1d6de7d46bdeb228f71b12d10a85f6ac6fd19a451966ca304a1935d637f24441b984cf66a8ec932db2ba077c7c1d5fac6d4312221e106538c4b7882f7225f8d49771f4853ae006f30edf55362e8dd96d9068b92be32efd7b862dc8c5a1e80d46761fce142b3eb759e87b30c237a23f2c16c414b52e205f01280d769eb1a232c955eadb9080984727592f271f4bef52789be98b4e27018eb0ebf55d08e69', '[[[["","src","orders"],"table",["id","email","net","tax","state"],"code.sql:2",false,"5d31721709cd9f859d89f39e",[]],[["","dw","sales"],"table",["id","email","gross"],"code.sql:3",false,"57f9c5543aff13c1ef655555",[]]],[],[[["","dw","load"],"",[],[],[],false,true,"code.sql:4","490e984e0efd8116cb112271"]],[],[["routine .dw.load","paid","routine .dw.load()\u00000\u0000paid",["id","email","net","tax","state"]]],[],[],[]]', '[[],[],[["","dw","sales"]]]', '[["rival",["","src","orders"],["main","code.sql"]],["rival",["","dw","sales"],["main","code.sql"]],["routine_rival",["","dw","load"],"","code.sql:4",["main","code.sql"]],["triggers",["","dw","load"]],["table",[["src","orders"],"",["public","dw"]],["main","code.sql"]],["table",[["dw","sales"],"",["public","dw"]],["main","code.sql"]],["label",["","src","orders"]],["label",["","dw","sales"]],["table",[["src","orders"],"",["src"]],["main","code.sql"]],["table",[["dw","sales"],"",["dw"]],["main","code.sql"]]]', '44401ba59c20bf16bc9b04fc');
+INSERT INTO lineage_store.unit OVERRIDING SYSTEM VALUE VALUES (2, 2, 'code.sql', 'd6cfbd18233357272c2ce44d7ad5ff65bc343c5e', '60a039a3279f062057f33092c423db35c679e2e3', false, '\x78018b8e8e56720e72750c715508f3740d57282a28d12b4ecc492d56700c560876f571750e51d052700bf2f755482987c858c3c4c1a2e11eae41aed64a3a0a863a0a4a05f9c525e945a9c540ae52727e4aaa5e71610e909d579a93839b54caca4f022a4a4bcc294e8d8d4556170b0096793070', '[[[["","rpt","sales"],"view",[[[["dw","sales"],"",["public"]],[]]],"code.sql:1",false,"d0a570c0aac377023f02051e",[]]],[],[],[],[],[],[],[]]', '[[],[],[["","rpt","sales"]]]', '[["table",[["dw","sales"],"",["public"]],["reports","code.sql"]],["rival",["","rpt","sales"],["reports","code.sql"]],["label",["","rpt","sales"]],["label",["","dw","sales"]],["table",[["rpt","sales"],"",["rpt"]],["reports","code.sql"]]]', '9cdff0e0c70868edb31ac296');
+INSERT INTO lineage_store.unit OVERRIDING SYSTEM VALUE VALUES (1, 1, 'code.sql', 'e6e22d56cf31359c3205963acd07aa529172ff2c', '60a039a3279f062057f33092c423db35c679e2e3', false, '\x78017590516bc23010c7bfca5104eb560a7b1e7ba8f5d609b5955af1a1fa903559e988499744f4e3ef5a95958179b8dcc1fffe77bfabaacadbabb8c0a84428a3798a604d1d6ac385b1e0b71c5ae5021047d64a70e242b9120ed4e9284c5b07e0d8e5afb08e3931a866afff4cf939b44c8a07968dd1d6de7d46bdeb228f71b12d10a85f6ac6fd19a451966ca304a1935d637f24441b984cf66a8ec932db2ba077c7c1d5fac6d4312221e106538c4b7882f7225f8d49771f4853ae006f30edf55362e8dd96d9068b92be32efd7b862dc8c5a1e80d46761fce142b3eb759e87b30c237a23f2c16c414b52e205f01280d769eb1a232c955eadb9080984727592f271f4bef52789be98b4e27018eb0ebf55d08e69', '[[[["","src","orders"],"table",["id","email","net","tax","state"],"code.sql:2",false,"5d31721709cd9f859d89f39e",[]],[["","dw","sales"],"table",["id","email","gross"],"code.sql:3",false,"57f9c5543aff13c1ef655555",[]]],[],[[["","dw","load"],"",[],[],[],false,true,"code.sql:4","490e984e0efd8116cb112271"]],[],[["routine .dw.load","paid","routine .dw.load()\u00000\u0000paid",["id","email","net","tax","state"]]],[],[],[]]', '[[],[],[["","dw","sales"]]]', '[["rival",["","src","orders"],["main","code.sql"]],["rival",["","dw","sales"],["main","code.sql"]],["routine_rival",["","dw","load"],"","code.sql:4",["main","code.sql"]],["triggers",["","dw","load"]],["table",[["src","orders"],"",["public","dw"]],["main","code.sql"]],["table",[["dw","sales"],"",["public","dw"]],["main","code.sql"]],["label",["","src","orders"]],["label",["","dw","sales"]],["table",[["src","orders"],"",["src"]],["main","code.sql"]],["table",[["dw","sales"],"",["dw"]],["main","code.sql"]]]', '44401ba59c20bf16bc9b04fc');
 
 
 --

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dwlineage.errors import UnreadableError
 from dwlineage.govern.schedule.jobs import Job, is_sql
-from dwlineage.sheets import Columns, read_rows
+from dwlineage.scan.sheets import Columns, read_rows
 
 _COLUMNS = Columns(
     {

@@ -10,7 +10,7 @@ from pathlib import Path
 from dwlineage.errors import UnreadableError
 from dwlineage.govern.usage.events import Event, Reading
 from dwlineage.govern.usage.times import AmbiguousDateError, Clock, DateOrder, order_in
-from dwlineage.sheets import Block, Columns, UnclosedQuoteError, read_blocks
+from dwlineage.scan.sheets import Block, Columns, UnclosedQuoteError, read_blocks
 
 _COLUMNS = Columns(
     {

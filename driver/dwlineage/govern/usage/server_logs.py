@@ -14,18 +14,29 @@ from dwlineage.errors import UnreadableError
 from dwlineage.govern.usage.events import Event, Reading
 from dwlineage.govern.usage.times import Clock
 from dwlineage.scan.decode import opened, read_head
-from dwlineage.sheets import MAX_LINE
+from dwlineage.scan.sheets import MAX_LINE
 
-# Line, time, user, database, session, SQL state, message, detail, application.
-Record = tuple[int, str, str, str, str, str, str, str, str]
+# Line, time, user, database, session, SQL state, message, detail, failed query, application.
+Record = tuple[int, str, str, str, str, str, str, str, str, str]
 
+_CELL = r'(?:"[^"\n]*"|[^,"\n]*)'
 _CSV_START = re.compile(
-    r'\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3} [\w+:-]+,(?:"[^"\n]*")?,(?:"[^"\n]*")?,\d*,'
-    r'(?:"[^"\n]*")?,[\da-f]+\.[\da-f]+,\d+,'
+    rf"\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?(?: ?[A-Z+-][\w:]*)?,{_CELL},{_CELL},\d*,{_CELL},"
+    rf'"?[\w.]*"?,\d*,(?:{_CELL},){{4}}"?[A-Z]\w+"?,'
 )
+_SECONDS = re.compile(r"(.{17})(\d\d(?:\.\d+)?)(.*)")
 _JSON_START = '{"timestamp":'
-_JSON_KEYS = ("user", "dbname", "session_id", "state_code", "message", "detail", "application_name")
-_STATEMENT = re.compile(r"(?:duration: [\d.]+ ms  )?(?:statement|execute (?!fetch from )[^:]*): ")
+_JSON_KEYS = (
+    "user",
+    "dbname",
+    "session_id",
+    "state_code",
+    "message",
+    "detail",
+    "statement",
+    "application_name",
+)
+_STATEMENT = re.compile(r"(?:duration: [\d.]+ ms +)?(?:statement|execute (?!fetch from )[^:]*): ")
 _CUT = "the line is cut off or damaged"
 _MAX_SESSIONS = 10_000
 _MAX_RECORD = 1 << 30
@@ -44,7 +55,13 @@ def _lines(path: Path, reading: Reading) -> Generator[str]:
 
 
 def _record(line: int, row: list[str]) -> Record:
-    return line, row[0], row[1], row[2], row[5], row[12], row[13], row[14], row[22]
+    return line, row[0], row[1], row[2], row[5], row[12], row[13], row[14], row[19], row[22]
+
+
+def _is_whole(row: list[str]) -> bool:
+    """23 fields before PostgreSQL 13, and 26 from 14 on. A cut one runs into the next record."""
+    time = row[0] if 23 <= len(row) <= 28 else ""
+    return time[16:17] == ":" and len(time) < 36 and row[11].isupper()
 
 
 def _recovered(lines: list[str], first: int, reading: Reading) -> Iterator[Record]:
@@ -84,13 +101,7 @@ def _csv_records(path: Path, reading: Reading) -> Iterator[Record]:
                 break
             except csv.Error:
                 row = []
-            # 23 fields before PostgreSQL 13, and 26 from 14 on. The fourth is the process id.
-            if (
-                23 <= len(row) <= 28
-                and row[0][19:20] == "."
-                and row[3].isdigit()
-                and row[6].isdigit()
-            ):
+            if _is_whole(row):
                 if damaged:
                     yield from _recovered(damaged, line - len(damaged), reading)
                     damaged.clear()
@@ -123,21 +134,33 @@ def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
 def _events(records: Iterator[Record], clock: Clock, reading: Reading) -> Iterator[Event]:
     running: dict[str, Event] = {}  # by session
     minute, minute_began = "", 0
-    for line, time, user, database, session, state, message, detail, application in records:
+    for (
+        line,
+        time,
+        user,
+        database,
+        session,
+        state,
+        message,
+        detail,
+        culprit,
+        application,
+    ) in records:
         if state[:2] not in ("00", "01", "02", ""):
             # log_statement logs a query before it runs, and its error afterwards.
-            if failed := running.pop(session, None):
+            if (failed := running.pop(session, None)) and failed[5].strip() == culprit.strip():
                 yield (*failed[:6], -1)
             continue
         found = _STATEMENT.match(message)
         if not found:
             continue
         try:
-            if (key := time[:17] + time[23:]) != minute:
-                minute, minute_began = key, clock.microseconds(f"{time[:17]}00{time[23:]}")
-            if not 0 <= (seconds := float(time[17:23])) < 62:
+            parts = _SECONDS.match(time)
+            if not parts:
                 raise ValueError("the time cannot be read")
-            at = minute_began + round(seconds * 1e6)
+            if (key := f"{parts[1]}00{parts[3]}") != minute:
+                minute, minute_began = key, clock.microseconds(key)
+            at = minute_began + round(float(parts[2]) * 1e6)
         except ValueError as error:
             reading.lose(line, str(error))
             continue

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from dwlineage.dialects import words
 from dwlineage.errors import UnreadableError
+from dwlineage.functions import AGGREGATES
 from dwlineage.model import Kind, Role
-from dwlineage.parse.functions import AGGREGATES
 from dwlineage.scan.tools.values import as_role, combined, constant
 from dwlineage.stages import Value
 

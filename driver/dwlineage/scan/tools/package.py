@@ -95,6 +95,7 @@ class Package:
         self.file = file  # relative to the source's root, as are the neighbours
         self.path: Path = scanner.root / file
         self.variables = {name.lower(): value for name, value in scanner.variables.items()}
+        self.syntax_error = scanner.syntax_error
         self._job: tuple[str | None, str] = None, "job"
         self._entries: list[_Entry] = []
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from dwlineage.functions import AGGREGATES
 from dwlineage.model import Kind, Role
-from dwlineage.parse.functions import AGGREGATES
 from dwlineage.scan.secrets import without_secrets
 from dwlineage.stages import Connection, Place, Use, Value
 

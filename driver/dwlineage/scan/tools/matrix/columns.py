@@ -5,7 +5,7 @@ from collections.abc import Set
 from pathlib import Path
 
 from dwlineage.model import Kind, Role
-from dwlineage.sheets import Columns, Row, first_rows
+from dwlineage.scan.sheets import Columns, Row, first_rows
 
 _SIDES = {
     "source": ("source", "src", "from", "input", "upstream", "origin"),
@@ -103,7 +103,7 @@ def _is_mapping(row: Row) -> bool:
         return bool(re.search(r"[^\W\d]", table + column))
     if "source_table" in cells and "target_table" in cells:
         # A log of loads or a list of copied files has these titles too, with no more to tell by.
-        return _names_a_column(table) or bool(re.fullmatch(_NAME, table))
+        return _names_a_column(table) or (bool(cells.get("target_schema")) and bool(table))
     return _names_a_column(cells.get("target") or column)
 
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 
 from dwlineage.errors import UnreadableError
 from dwlineage.model import Kind
+from dwlineage.scan.sheets import Row, read_rows
 from dwlineage.scan.tools.imported import End, Flow, Way, is_prose, parsed, title
 from dwlineage.scan.tools.matrix import columns
 from dwlineage.scan.tools.matrix.ends import end, ends, exported_end, filtered, holders, said
 from dwlineage.scan.tools.package import Package
 from dwlineage.scan.tools.values import constant, lost, name_parts
-from dwlineage.sheets import Row, read_rows
 from dwlineage.stages import Place
 
 

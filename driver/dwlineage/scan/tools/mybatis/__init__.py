@@ -8,7 +8,7 @@ from dwlineage.scan.tools import values
 from dwlineage.scan.tools.connections import dialect_of
 from dwlineage.scan.tools.markup import Element
 from dwlineage.scan.tools.mybatis.mappers import Mappers
-from dwlineage.scan.tools.mybatis.statements import as_sql, key_name, shown, syntax_error
+from dwlineage.scan.tools.mybatis.statements import as_sql, key_name, shown, without_parameters
 from dwlineage.scan.tools.mybatis.templates import Templates
 from dwlineage.scan.tools.mybatis.variants import Variant, variants
 from dwlineage.scan.tools.package import Package, Step
@@ -96,7 +96,7 @@ class _Statement:
             except UnreadableError as error:
                 return str(error)
             dialect = connection.dialect if connection else self._dialect
-            return syntax_error(sql, dialect, element.line)
+            return self._package.syntax_error(without_parameters(sql), dialect, element.line)
 
         template = Templates(self._mappers, self._package.variables, step.doubt).read(element)
         found = [each for each in variants(template, fault_of, step.doubt) if each.text]

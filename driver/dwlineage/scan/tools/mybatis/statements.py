@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import lru_cache
 
-from dwlineage.dialects import DIALECTS, Dialect
-from dwlineage.parse.pieces import parse_text, steps_in
-from dwlineage.parse.span import Text
+from dwlineage.dialects import Dialect
 from dwlineage.scan.tools.gaps import closed
 
 _PARAMETER = re.compile(r"#\{((?:\$\{[^{}]*\}|[^{},:])*+)(?:\$\{[^{}]*\}|[^{}])*+\}")
@@ -45,8 +42,5 @@ def as_sql(text: str, dialect: Dialect, keys: Collection[str], doubt: Callable[[
     return closed(_ESCAPE.sub(r" \1 ", sql), dialect, doubt)
 
 
-@lru_cache(maxsize=256)
-def syntax_error(sql: str, dialect: str, line: int) -> str | None:
-    code = re.sub(r"\?|:key_\w+", " null ", sql)
-    steps = steps_in(parse_text(Text(code, DIALECTS[dialect], "", line, line)))
-    return next(filter(None, (step.statement.error for step in steps)), None)
+def without_parameters(sql: str) -> str:
+    return re.sub(r"\?|:key_\w+", " null ", sql)
