@@ -1,5 +1,10 @@
 """The failures that users see as one message, without a traceback."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import psycopg
+
 
 class LineageError(Exception):
     """A command failed and changed nothing."""
@@ -41,6 +46,9 @@ def message_of(error: Exception) -> str | None:
         return str(error)
     import psycopg
 
-    if isinstance(error, psycopg.Error):
-        return error.diag.message_primary or str(error).partition("\n")[0]
-    return None
+    return server_message(error) if isinstance(error, psycopg.Error) else None
+
+
+def server_message(error: "psycopg.Error") -> str:
+    """Without the detail and context, which may quote the query."""
+    return error.diag.message_primary or str(error).partition("\n")[0]

@@ -27,7 +27,7 @@ schedule = typer.Typer(
 
 _SHOWN = 5
 _USAGE_PROBLEMS = """
-    SELECT file, line, error, count(*) OVER () FROM lineage.usage_problems WHERE file = ANY (%s)
+    SELECT file, line, error FROM lineage.usage_problems WHERE file = ANY (%s)
     ORDER BY sql IS NOT NULL, file, line
 """
 _SCHEDULE = """
@@ -42,11 +42,11 @@ class Order(StrEnum):
     MDY = "mdy"
 
 
-def _remark_problems(rows: list[tuple[str, int, str, int]], view: str) -> None:
-    for file, line, error, _ in rows[:_SHOWN]:
+def _remark_problems(rows: list[tuple[str, int, str]], view: str) -> None:
+    for file, line, error in rows[:_SHOWN]:
         remark(f"{file}:{line}: {error}" if line else f"{file}: {error}")
     if rows[_SHOWN:]:
-        remark(f"… and {rows[0][3] - _SHOWN:,} more, in lineage.{view}.")
+        remark(f"… and {len(rows) - _SHOWN:,} more, in lineage.{view}.")
 
 
 @usage.command("load")
@@ -145,7 +145,7 @@ def load_schedule(
         remarks = load_schedule(connection, paths, name, schema)
         [(jobs, waits, gaps, cycles)] = connection.execute(_SCHEDULE)
         problems = connection.execute(
-            "SELECT file, line, job || ': ' || error, count(*) OVER ()"
+            "SELECT file, line, job || ': ' || error"
             " FROM lineage.schedule_problems ORDER BY file, line"
         ).fetchall()
     if not quiet:

@@ -83,8 +83,7 @@ def trace(
         rows = ((step.table, step.exact, row) for step in steps for row in step.rows)
         print_rows(["table", "exact", "row"], rows, output)
     for step in steps:
-        cut = [f"only {len(step.rows):,} of {step.count:,} rows are shown"] * (
-            step.count > len(step.rows)
-        )
-        for text in step.reasons + cut:
-            remark(f"{step.table}: {text}")
+        for reason in step.reasons:
+            remark(f"{step.table}: {reason}")
+        if step.count > len(step.rows):
+            remark(f"{step.table}: only {len(step.rows):,} of {step.count:,} rows are shown")

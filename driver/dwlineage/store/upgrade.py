@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 from psycopg import sql
 
-from dwlineage.errors import LineageError
+from dwlineage.errors import LineageError, server_message
 
 WRITER_LOCK = 7305812004  # key of the advisory lock that upgrades and loads queue on
 PRIVATE_SCHEMA = "lineage_store"
@@ -90,10 +90,10 @@ def upgrade(connection: psycopg.Connection, *, force: bool = False) -> None:
     except (psycopg.errors.InsufficientPrivilege, psycopg.errors.ReadOnlySqlTransaction) as error:
         raise LineageError(
             f"the store must be set up or upgraded, which role {connection.info.user} cannot do"
-            f" here ({_reason(error)}); run `dwlineage db upgrade` as the store's owner"
+            f" here ({server_message(error)}); run `dwlineage db upgrade` as the store's owner"
         ) from error
     except psycopg.Error as error:
-        raise LineageError(f"cannot upgrade the store: {_reason(error)}") from error
+        raise LineageError(f"cannot upgrade the store: {server_message(error)}") from error
 
 
 @cache
@@ -141,7 +141,7 @@ def _apply_sql_files(connection: psycopg.Connection) -> None:
             raise
         except psycopg.Error as error:
             raise LineageError(
-                f"cannot upgrade the store: {path.relative_to(_ROOT)}: {_reason(error)}"
+                f"cannot upgrade the store: {path.relative_to(_ROOT)}: {server_message(error)}"
             ) from error
 
 
@@ -151,7 +151,3 @@ def _too_new(stored: str) -> LineageError:
         f"the store ({stored}) is newer than this program"
         f" (dwlineage {own.version}, migration {own.revision}); upgrade dwlineage"
     )
-
-
-def _reason(error: psycopg.Error) -> str:
-    return error.diag.message_primary or str(error).partition("\n")[0]

@@ -83,7 +83,10 @@ def _equal(demand: Demand, asked: list[str], shape: Shape, values: list[str]) ->
     return " AND ".join(tests) or "true"
 
 
-def view_row_ids(alias: str) -> str:
+def row_ids(relation: Relation, alias: str) -> str:
+    """The two columns of a `Hit`."""
+    if relation.has_row_ids:
+        return "tableoid, ctid"
     text = f"to_json({alias}.*)::text"
     return f"row_number() OVER (PARTITION BY {text}), {text}"
 
@@ -99,6 +102,10 @@ class Provenance:
     numbers: Iterator[int] = field(default_factory=lambda: count(1))
     ctes: list[str] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
+
+    def scratch(self) -> Provenance:
+        """An empty one, whose names do not clash with this one's."""
+        return replace(self, ctes=[], hits=[])
 
     def define(self, title: str, query: str, columns: list[str] | None = None) -> str:
         name = f"dw_{title}_{next(self.numbers)}"
@@ -131,7 +138,7 @@ class Provenance:
 
     def _show(self, relation: Relation, test: str, path: Path) -> None:
         source = f'{relation.sql} AS "dw:row" WHERE {test}'
-        ids = "tableoid, ctid" if relation.has_row_ids else view_row_ids('"dw:row"')
+        ids = row_ids(relation, '"dw:row"')
         self.hits.append(Hit(relation, path, f"SELECT {ids} FROM {source}"))
 
     def view(self, relation: Relation, shape: Shape | None, demand: Demand, path: Path) -> None:
@@ -152,8 +159,8 @@ class Provenance:
         else:
             produced = self._given(shape, demand)
             if isinstance(shape, SetOperation):
-                wanted = {key.place: key for key in demand.keys}
-                values = {n: (f'"dw:out{n}"', shape.columns[n].type) for n in wanted}
+                places = (key.place for key in demand.keys)
+                values = {n: (f'"dw:out{n}"', shape.columns[n].type) for n in places}
                 self._arms(shape, self.demand(produced, shape, values), path)
         for table, reason in dict.fromkeys(shape.wholes):
             self.whole(table, demand.rows, path.doubting(reason))
@@ -288,7 +295,7 @@ class _Carrier:
             )
             return
         # It is traced where it stands, for each row, and its findings come out as JSON.
-        inner = replace(provenance, ctes=[], hits=[])
+        inner = provenance.scratch()
         wanted = {place: (values[place], kind) for place, kind in kinds.items()}
         inner.follow(
             shape, inner.demand(f'(SELECT) AS "dw:one" WHERE {is_present}', shape, wanted), path

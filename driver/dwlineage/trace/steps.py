@@ -29,9 +29,6 @@ class Steps:
     def analysis(self) -> Analysis:
         return Analysis(self.warehouse, self.code, self.variables)
 
-    def scratch(self) -> Provenance:
-        return replace(self.provenance, ctes=[], hits=[])
-
     def behind(
         self, table: Relation, rows: str, path: Path, has_changed: bool
     ) -> tuple[Provenance, str]:
@@ -54,7 +51,7 @@ class _Step:
     ) -> None:
         self.steps, self.table, self.rows, self.has_changed = steps, table, rows, has_changed
         self.path = path.doubting(CHANGED) if has_changed else path
-        self.found = steps.scratch()
+        self.found = steps.provenance.scratch()
         self.family = [table, *steps.warehouse.partitions(table)]
         self.unmatched: list[str] = []
         self.is_checked = True
@@ -86,7 +83,7 @@ class _Step:
 
     def attempt(self, follow: Callable[[Provenance], list[str]], writer: Statement | None) -> None:
         """The warehouse checks each load's queries by themselves, so a bad one costs that load."""
-        trial = self.steps.scratch()
+        trial = self.steps.provenance.scratch()
         try:
             unmatched = follow(trial)
             row = f"SELECT 0::oid, NULL::tid, NULL::{self.table.sql}"

@@ -16,7 +16,7 @@ from dwlineage.errors import LineageError, UsageError
 from dwlineage.store.connection import quoted
 from dwlineage.trace.code import Code
 from dwlineage.trace.plan import Node, Plan
-from dwlineage.trace.provenance import Hit, Path, Provenance, view_row_ids
+from dwlineage.trace.provenance import Hit, Path, Provenance, row_ids
 from dwlineage.trace.steps import CHANGED, Steps
 from dwlineage.trace.syntax import parse, sql
 from dwlineage.trace.warehouse import RefusedError, Relation, Warehouse, snapshot
@@ -56,13 +56,13 @@ def _condition(text: str, functions: frozenset[str]) -> str:
 
 
 def _start(steps: Steps, table: Relation, request: Request) -> Provenance:
-    warehouse, found = steps.warehouse, steps.scratch()
+    warehouse, found = steps.warehouse, steps.provenance.scratch()
     source = f"{table.sql} WHERE ({_condition(request.condition, warehouse.plain_functions)})"
     try:
         warehouse.describe(f"SELECT FROM {source}")
     except RefusedError as error:
         raise LineageError(f"the warehouse refuses the condition: {error}") from None
-    ids = "tableoid, ctid" if table.has_row_ids else view_row_ids(quoted(table.name))
+    ids = row_ids(table, quoted(table.name))
     found.hits.append(Hit(table, Path(0, ""), f"SELECT {ids} FROM {source}"))
     if table.kind == "v":
         shape = replace(steps.analysis(), is_live=True).view(table)

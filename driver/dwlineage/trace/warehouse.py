@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import psycopg
 
-from dwlineage.errors import LineageError
+from dwlineage.errors import LineageError, server_message
 from dwlineage.store.connection import open_database, quoted
 
 _RELATION = """
@@ -186,5 +186,4 @@ def snapshot(url: str, seconds: float) -> Iterator[Warehouse]:
                 f"the trace took over {seconds:g} s; ask for less, or raise --timeout"
             ) from None
         except psycopg.Error as error:
-            reason = error.diag.message_primary or str(error).partition("\n")[0]
-            raise LineageError(f"the warehouse says: {reason}") from None
+            raise LineageError(f"the warehouse says: {server_message(error)}") from None

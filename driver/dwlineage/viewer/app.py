@@ -13,6 +13,7 @@ from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
+from dwlineage.errors import server_message
 from dwlineage.export.cells import json_value, write_csv
 from dwlineage.govern.report import read_report
 from dwlineage.viewer import details, drawing
@@ -161,7 +162,7 @@ def changes(
 
 def _store_failure(request: Request, error: Exception) -> Response:
     assert isinstance(error, psycopg.Error)
-    message = error.diag.message_primary or str(error).partition("\n")[0]
+    message = server_message(error)
     if isinstance(error, psycopg.errors.QueryCanceled):
         seconds = _database(request).seconds
         advice = "Ask for less, or raise the viewer's --timeout."
