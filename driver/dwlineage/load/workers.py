@@ -131,4 +131,5 @@ class Workers:
         finally:
             if running:
                 _stop(set(multiprocessing.active_children()) - others)
-            pool.shutdown(wait=not running, cancel_futures=True)
+            # Waiting matters: at exit Python would wake a pool that is closing its pipe.
+            pool.shutdown(cancel_futures=True)
