@@ -13,6 +13,7 @@ import psycopg
 import pytest
 
 from dwlineage.load import analysis, indexes, loader, scanning
+from dwlineage.load.summary import Summary
 from dwlineage.store import server
 from dwlineage.store.connection import connect
 from product import VIEWS, Product
@@ -146,7 +147,8 @@ def test_two_loads_at_once_both_end_well(product):
 
 def impatient_reader(product):
     reader = Product(product.dsn, product.folder)
-    reader.connection.execute("SET lock_timeout = '1ms'")
+    # A commit shows new indexes an instant before it unlocks them, and vacuum locks as briefly.
+    reader.connection.execute("SET lock_timeout = '1s'")
     reader.connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
     return reader
 
@@ -159,7 +161,22 @@ def large_loads(monkeypatch):
     )
 
 
-def test_a_reader_never_waits_and_never_sees_a_mixture(product, large_loads):
+def test_a_writer_about_to_commit_blocks_no_reader(product, large_loads, monkeypatch):
+    """By then it holds every lock that it has taken."""
+    reader, seen, states = impatient_reader(product), [], []
+    monkeypatch.setattr(Summary, "count_graph", lambda *_: seen.append(reader.snapshot()))
+    with reader.connection:
+        for column in "ab":
+            states.append(product.snapshot())
+            product.load(code(column))
+        states.append(product.snapshot())
+        with product.connection.transaction():
+            product.connection.execute("CALL lineage.rebuild()")
+            seen.append(reader.snapshot())
+    assert seen == states
+
+
+def test_a_reader_never_sees_a_mixture(product, large_loads):
     reader, seen, done = impatient_reader(product), [], threading.Event()
 
     def read():
