@@ -151,6 +151,9 @@ def test_a_large_file_is_parsed_in_parts_with_the_same_result(product):
         ("bigquery", "CREATE TABLE d.t (a INT64);"),
         ("greenplum", "CREATE TABLE t (a int) DISTRIBUTED BY (a);"),
         ("postgres", "CREATE TABLE t (a int); -- was VARCHAR2"),
+        ("postgres", "CREATE TABLE t (object_id int);"),
+        ("oracle", 'CREATE VIEW v AS SELECT a FROM "dbo"."t"@"erp";'),
+        ("mysql", "DROP TABLE\n#drop it\nt;\nSELECT @n := a\n/\n(b + 1) FROM t;"),
     ],
 )
 def test_a_plain_file_takes_the_dialect_of_its_neighbours(reused_product, dialect, code):

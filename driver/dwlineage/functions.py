@@ -58,7 +58,8 @@ NILADIC = {
         "postgres": "user found sqlerrm ctid xmin xmax tableoid gp_segment_id tg_op tg_name "
         "tg_when tg_table_name tg_table_schema tg_relname tg_argv tg_nargs tg_level tg_relid",
         "oracle": "user uid systimestamp rownum rowid level connect_by_isleaf connect_by_iscycle "
-        "ora_rowscn sqlerrm dbtimezone sessiontimezone inserting updating deleting",
+        "ora_rowscn sqlerrm dbtimezone sessiontimezone inserting updating deleting "
+        "ora_dict_obj_name ora_dict_obj_owner ora_dict_obj_type ora_login_user ora_sysevent",
         "tsql": "user",
         "teradata": "user date time session database activity_count",
         "hive": "input__file__name grouping__id",

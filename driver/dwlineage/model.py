@@ -189,6 +189,7 @@ class Select:
     keys: tuple[Key, ...] = ()
     tests: tuple[Test, ...] = ()  # that every row passes
     traits: int = 0  # those that its clauses show
+    assigns: tuple[Item, ...] = ()  # MySQL's `@v := value` among its items
 
 
 @dataclass(slots=True)

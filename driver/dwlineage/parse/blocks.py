@@ -29,7 +29,7 @@ from dwlineage.parse.variables import (
 
 MAX_DEPTH = 200
 
-_BLOCK_END = r"end(?! (?:transaction|work|logging))|else|elsif|elseif|when|exception|until"
+_BLOCK_END = r"end(?! (?:transaction|work|logging)\b)|else|elsif|elseif|when|exception|until"
 _TRANSACTION = r"begin(?:\s*(?:;|\Z)| (?:transaction|tran|work|isolation|read|name|logging|query))"
 _SUBSCRIPT = r"(?:\s*\[[^;]*?\]|\s*\((?:[^();]|\([^();]*\))*\)|\s*\.\s*\w+)*"
 _ASSIGNMENT = rf":?{NAME}{_SUBSCRIPT}\s*:=|(?!set\b|select\b){NAME}(?:\s*\[[^;]*?\])*\s*="

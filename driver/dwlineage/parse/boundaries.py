@@ -62,7 +62,7 @@ def next_statement(span: Span, verb: str | None = None) -> Span:
             main = word
         elif main == "insert" and not has_rows and word in ("select", "values", "exec", "execute"):
             has_rows = True
-        elif (word, previous) == ("with", "as") or (word == "select" and awaits_query):
+        elif (word == "with" and previous in _AFTER[word]) or (word == "select" and awaits_query):
             awaits_query = word == "with"  # as in CREATE VIEW v AS WITH c AS (…) SELECT
         elif main == "update" and word == "set" and not has_set:
             has_set = True
@@ -95,7 +95,8 @@ def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
 
 _OPENING_LINE = re.compile(
     r"\n\s*(?:select|with|insert\s+(?:into|overwrite)|update\s+\S+|delete\s+from|merge\s+into|truncate"
-    r"|(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view|index)|analyze|vacuum|explain)\s"
+    r"|(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view|index)|analyze|vacuum|explain"
+    r"|grant|revoke)\s"
 )
 # These would take the next statement for clauses of their own, and lose it without a word.
 _SWALLOWS = (

@@ -78,6 +78,16 @@ def _result_columns(clause: Span | None) -> tuple[str, ...]:
     return tuple(column.name()[-1] for column in first.split()) if first else ()
 
 
+def _word_as_text(argument: Argument) -> Argument:
+    """T-SQL's EXEC takes a bare name for a string."""
+    name = argument.value.bare_name
+    if not name or name[0] == "@" or "${" in name:
+        return argument
+    literal = "'" + name.replace("'", "''") + "'"
+    constant = argument.value._replace(references=(), tally=(0, 1, 0, ()))
+    return argument._replace(value=constant._replace(formula=name, literal=literal))
+
+
 def _read_tsql_execute(span: Span) -> Run:
     into = (span.name(),) if span.at(r"@\w+\s*=") else ()
     span.take("=")
@@ -87,7 +97,7 @@ def _read_tsql_execute(span: Span) -> Run:
     name = span.name()
     parts = span.clauses("with result sets|with recompile")
     entries = parts[""].split()
-    values = fragments.arguments(parts[""])
+    values = tuple(map(_word_as_text, fragments.arguments(parts[""])))
     if is_variable:
         text = fragments.reference(name, span.line)
         return Run(Dynamic(text._replace(formula=Operation("concat", ("exec ", Variable(name))))))

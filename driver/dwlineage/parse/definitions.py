@@ -56,7 +56,7 @@ def read_column(span: Span) -> ColumnDefinition:
     type_end = span.start + len(text.mask[span.start : rest.start() if rest else span.end].rstrip())
     data_type = " ".join(text.raw[span.next_position() : type_end].split()).lower()
     generated = None
-    if rest and (found := span.find("as(?! (?:identity|row|transaction_id|sequence_number))")):
+    if rest and (found := span.find(r"as(?! (?:identity|row|transaction_id|sequence_number)\b)")):
         formula = span.between(found.end(), span.end)
         inside = formula.until("persisted") if span.family == "tsql" else formula.group()
         generated = fragments.value(inside) if inside else None

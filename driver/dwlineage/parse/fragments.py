@@ -133,8 +133,8 @@ def table_name(span: Span) -> Name:
     if span.family == "bigquery" and (dashed := span.take(r"\w+(?:-\w+)+\.")):
         return (dashed[0].strip().rstrip("."), *span.name())
     name = span.name()
-    if span.family == "oracle" and span.take(r'@(?=")'):
-        name = (*name[:-1], f"{name[-1]}@{span.name()[0]}")
+    if span.family == "oracle" and (name[-1].endswith("@") or span.take(r'@(?=")')):
+        name = (*name[:-1], f"{name[-1].rstrip('@')}@{span.name()[0]}")
     elif span.family == "oracle" and span.at(r"@\w+"):
         name = (*name[:-1], name[-1] + span.name()[0])
     return whole_name(name, span.family)

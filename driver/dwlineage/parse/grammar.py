@@ -43,6 +43,8 @@ _PLAIN_CALLS |= {"JSON_TABLE", "XMLTABLE", "JSON_ARRAYAGG", "JSON_VALUE", "JSON_
 _NO_CALLS = {("*", "replace"), (")", "replace"), ("select", "transform"), (")", "filter")}
 _QUOTED = re.compile(r'"[_\n]*"')
 _SELECT, _L_PAREN, _ARROW = TokenType.SELECT, TokenType.L_PAREN, TokenType.ARROW
+_BEFORE_A_RESULT = (TokenType.THEN, TokenType.ELSE)
+_AFTER_A_RESULT = (TokenType.WHEN, TokenType.ELSE, TokenType.END)
 
 
 @cache
@@ -73,6 +75,30 @@ def _adapt(tokens: list[Token], rewritten: frozenset[str], has_lambdas: bool) ->
         before, previous = previous, token
 
 
+def _with_assignments_bracketed(tokens: list[Token]) -> list[Token]:
+    """sqlglot reads MySQL's `THEN @v := value` only if the assignment is in parentheses."""
+
+    def bracket(kind: TokenType, beside: Token) -> Token:
+        return Token(kind, "", beside.line, beside.col, beside.start, beside.end)
+
+    shown: list[Token] = []
+    unclosed = [0]  # for each open CASE or parenthesis
+    for token in tokens:
+        kind = token.token_type
+        if kind is TokenType.COLON_EQ and shown[1:] and shown[-2].token_type in _BEFORE_A_RESULT:
+            shown.insert(-1, bracket(_L_PAREN, token))
+            unclosed[-1] += 1
+        elif kind in _AFTER_A_RESULT:
+            shown += [bracket(TokenType.R_PAREN, token) for _ in range(unclosed[-1])]
+            unclosed[-1] = 0
+        if kind in (TokenType.CASE, _L_PAREN):
+            unclosed.append(0)
+        elif kind in (TokenType.END, TokenType.R_PAREN) and unclosed[1:]:
+            unclosed.pop()
+        shown.append(token)
+    return shown
+
+
 def _with_names(code: str, span: Span) -> str:
     """Put quoted names back. Their own quotes are masked out, since they are read by position."""
     quote = span.text.dialect.name_quotes[-1]
@@ -93,6 +119,8 @@ def _parsed(code: str, dialect: Dialect) -> exp.Expr:
     if code.count("(") + code.count("[") > MAX_TYPE_NESTING:
         check_type_nesting(tokens)
     _adapt(tokens, rewritten, has_lambdas=dialect.family in ("hive", "snowflake"))
+    if dialect.family == "mysql" and ":=" in code:
+        tokens = _with_assignments_bracketed(tokens)
     try:
         tree = parser.parse(tokens, code)[0]
     except (TypeError, AttributeError, IndexError, KeyError, ValueError) as error:

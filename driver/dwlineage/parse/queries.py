@@ -23,6 +23,7 @@ from dwlineage.model import (
     With,
 )
 from dwlineage.parse import grammar
+from dwlineage.parse.assignments import assignments_in
 from dwlineage.parse.constants import tests_in
 from dwlineage.parse.expressions import Components, children, function_name, operands
 from dwlineage.parse.formulas import formula
@@ -59,6 +60,7 @@ class Lowering:
         self.lambda_names: frozenset[str] = frozenset()
         self._offset = span.start - len(prefix)
         self._windows: dict[str, exp.Window] = {}
+        self._may_assign = self.dialect.family == "mysql" and ":=" in span.code
 
     # Names and text
 
@@ -165,6 +167,10 @@ class Lowering:
         """The code from a call's name on."""
         return self.span.between(node.meta_get("start", 0) + self._offset, self.span.end)
 
+    def sign_before(self, name: exp.Expr) -> str:
+        start = name.meta_get("start")
+        return "" if start is None else self.span.text.mask[start + self._offset - 1]
+
     def _entries(self, node: exp.Select) -> list[Span] | None:
         """Where the entries of a select list stand in the code."""
         marks = [comment for comment in node.comments or () if comment.isdigit()]
@@ -220,7 +226,7 @@ class Lowering:
     def arguments(self, call: exp.Expr) -> tuple[Argument, ...]:
         found = []
         for node in call.expressions if isinstance(call, exp.Anonymous) else children(call):
-            named = isinstance(node, (exp.Kwarg, exp.PropertyEQ))
+            named = isinstance(node, (exp.Kwarg, exp.PropertyEQ)) and not self._may_assign
             value = node.expression if named else node
             lowered = self.operand(value)._replace(formula=formula(value, self))
             found.append(Argument(lowered, self.key(node.this) if named else None))
@@ -319,11 +325,14 @@ class Lowering:
         sources = from_clause.of_select(node)
         entries = self._entries(node)
         items: list[Item | Star] = []
+        assigns: list[Item] = []
         for position, entry in enumerate(node.expressions):
             place = (
                 self._written(entries[position], entry) if entries else self.place(entry.unalias())
             )
             items += self._items(entry, place, sources, folds=not arguments.get("from_"))
+            if self._may_assign:
+                assigns += assignments_in(entry, place, self)
         connect = arguments.get("connect")
         select = Select(
             tuple(items),
@@ -336,7 +345,8 @@ class Lowering:
             self.filters(arguments.get("having"), arguments.get("qualify")),
             tuple(self._keys(node)),
             () if connect else (*from_clause.tests, *tests_in(arguments.get("where"), self)),
-            clause_traits(node),
+            clause_traits(node) | (Trait.MIXES if assigns and sources else 0),
+            tuple(assigns),
         )
         self._windows = outer_windows
         return select

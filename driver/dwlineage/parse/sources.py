@@ -45,6 +45,7 @@ def whole_name(name: Name, family: str) -> Name:
     for position, part in enumerate(name):
         if family == "oracle" and "@" in part[1:]:
             table, _, link = part.partition("@")
+            link = link.strip('"').lower().partition(".")[0]  # without its domain
             return (link, *(name[:position] or ("",)), table)
     return name
 
@@ -157,10 +158,18 @@ class Sources:
             return self._numbered(self.function(this, qualifier), node)
         if len(qualifier) == 1 and qualifier[0] in _FILE_FORMATS and "/" in last[0]:
             return Source(FileName(this.name))
-        name = whole_name((*qualifier, *last), lowering.dialect.family)
+        name = whole_name(self._with_link(node, (*qualifier, *last)), lowering.dialect.family)
         if name in (("dual",), ("sys", "dual")):
             return Source(Select(()), "dual")
         return Source(TableName(name))
+
+    def _with_link(self, node: exp.Table, name: Name) -> Name:
+        """sqlglot was shown a dot for the @ of `"table"@"link"`."""
+        if self.lowering.dialect.family == "oracle":
+            for position, part in enumerate(node.parts[1:], 1):
+                if self.lowering.sign_before(part) == "@":
+                    return (*name[: position - 1], f"{name[position - 1]}@{name[position]}")
+        return name
 
     def _numbered(self, source: Source, node: exp.Expr) -> Source:
         rows = source.rows

@@ -60,6 +60,7 @@ _BY_FAMILY: dict[str, list[_Edit]] = {
     "oracle": [
         ("(", r"\(\s*\+\s*\)", ""),
         ("%", rf"\b\w+\s*%\s*\w+(?:\s*{_GROUP})?(?:\.\w+)?", "uid"),
+        ("@", r'(?<=")@|@(?=")', "."),  # `sources` tells the link by the code
         ("siblings", r"\bsiblings\b", ""),
         ("nocycle", r"\bnocycle\b", ""),
         ("multiset", r"\bmultiset(?=\s*\()", ""),

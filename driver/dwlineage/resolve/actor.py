@@ -81,6 +81,7 @@ class Actor:
 
     def _visit(self, step: Step) -> None:
         self.step = step
+        self.variables.carried.clear()
         was_dynamic = self.in_dynamic_sql
         self.in_dynamic_sql |= self.dynamic.depth > 0
         # Dynamic SQL, and that in a package's step, counts as the statement that runs it.

@@ -156,6 +156,8 @@ class Queries:
             self.add_source(source, scope)
         if select.tests:
             self.test(select.tests, scope)
+        if select.assigns:
+            self._carry(select.assigns, scope)
         everywhere = self.actor.dialect.aliases_everywhere
         fields: Fields = []
         for item in select.items:
@@ -176,6 +178,16 @@ class Queries:
                 if key.decides_rows:
                     decide(scope.filters, value)
         return Rows(fields, scope.filters)
+
+    def _carry(self, assigns: tuple[Item, ...], scope: Scope) -> None:
+        """Any item may see what any other assigned, in this row or an earlier one."""
+        variables, has_grown = self.actor.variables, True
+        while has_grown:
+            has_grown = False
+            for name, expression in assigns:
+                held, given = variables.value((name,)) or {}, self.value(expression, scope)
+                if not given.keys() <= held.keys():
+                    variables.carried[name], has_grown = united([held, given]), True
 
     def _field(self, item: Item, scope: Scope) -> Field:
         value = self.value(item.value, scope)

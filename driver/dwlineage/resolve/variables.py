@@ -43,6 +43,7 @@ class Variables:
         self.rows: dict[str, Stored | None] = {}  # a trigger's NEW and OLD
         self.shared: dict[str, Assignment] = {}  # of packages and enclosing routines
         self.declared: dict[str, Declare] = {}
+        self.carried: dict[str, Value] = {}  # what this statement's queries assign row by row
         self._by_step: dict[tuple[Step, Name], Assignment] = {}
 
     def reaching(
@@ -98,6 +99,8 @@ class Variables:
         return row and Stored(row.tables, self.actor.reads)
 
     def value(self, name: Name) -> Value | None:
+        if name[0] in self.carried:
+            return self.carried[name[0]]
         if name[0].lstrip(":") in self.rows:
             row = self._row(name)
             return (

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from dwlineage.dialects import words
 from dwlineage.scan.decode import read_head
+from dwlineage.scan.lexer import SLASH_LINE
 
 # Each has a module of its name in `scan.tools`.
 Tool = Literal[
@@ -139,7 +140,7 @@ _WORDS = {
     },
     "tsql": {
         3: "nocount ansi_nulls quoted_identifier nonclustered nolock sp_executesql datetime2 "
-        "uniqueidentifier object_id raiserror dbo",
+        "uniqueidentifier raiserror dbo",
         1: "getdate nvarchar isnull",
     },
     "teradata": {3: "multiset casespecific byteint mergeblockratio dbc"},
@@ -168,13 +169,16 @@ _PHRASES = [
         ("postgres", 1, "::", r"::\w"),
         ("postgres", 2, "$$", r"\b(?:as|do)\s+\$\$"),
         ("greenplum", 3, "distributed", r"\bdistributed\s+(?:by|randomly|replicated)"),
-        ("oracle", 3, "/", r"^[ \t]*/[ \t]*$"),
+        ("oracle", 3, "/", rf"^[ \t]*{SLASH_LINE}"),
+        ("oracle", 4, "refresh", r"\brefresh\s+(?:force|complete|fast)\s+(?:on|start|with|as)\b"),
+        ("oracle", 4, "@", r'\b(?:from|join)\s+[\w$#."]+@[\w"]'),
         ("oracle", 3, "(+)", r"\(\+\)"),
         ("oracle", 3, "package", r"\bpackage\s+body\b"),
         ("oracle", 2, "procedure", r"\bprocedure\s+[\w.]+\s*(?:\([^;]*?\))?\s*is\b"),
         ("tsql", 3, "go", r"^[ \t]*go[ \t]*$"),
         ("tsql", 3, "@", r"\bdeclare\s+@|\bproc(?:edure)?\s+\S+\s*\(?\s*@"),
-        ("tsql", 3, "#", r"\b(?:into|table)\s+#\w"),
+        ("tsql", 3, "#", r"\b(?:into|table)[ \t]+#\w"),
+        ("tsql", 3, "object_id", r"\bobject_id\s*\("),
         ("tsql", 2, "].[", r"\]\.\["),
         ("tsql", 2, "top", r"\bselect\s+top\b"),
         ("tsql", 2, "apply", r"\b(?:cross|outer)\s+apply\b"),
@@ -188,6 +192,7 @@ _PHRASES = [
         ("spark", 4, "using", r"\busing\s+(?:delta|parquet|orc|iceberg)\b"),
         ("mysql", 3, "delimiter", r"^delimiter\s"),
         ("mysql", 3, "duplicate", r"\bon\s+duplicate\s+key\b"),
+        ("mysql", 3, ":=", r"@\w+\s*:="),
         ("mysql", 1, "`", r"`\w+`"),
         ("bigquery", 3, "`", r"`[\w-]+\.[\w.]+`"),
         ("snowflake", 3, "identifier", r"\bidentifier\s*\("),

@@ -26,9 +26,12 @@ _SQLPLUS_SETTINGS = (
     "serverout\\w*|echo|feed\\w*|ver\\w*|head\\w*|pages\\w*|lines\\w*|term\\w*|timing|time|def\\w*"
     "|scan|trim\\w*|long\\w*|escape|sqlbl\\w*|sqlprompt|auto\\w*|colsep|wrap|tab|markup|newp\\w*"
 )
+# A slash alone on its line ends a statement, unless what follows can only be a divisor.
+SLASH_LINE = r"/[ \t]*+(?=\n|\Z)(?!\s*+(?:[(\d]|(?!select\b)\w++(?:[.(]|\s*+[),*+])))"
 _CLIENT_LINES = {
     "oracle": (
-        r"/[ \t]*(?=\n|\Z)|@@?\S|(?:rem|remark|prompt|pro)\b(?![ \t]*(?::=|[=,.(])|.*,[ \t]*\n)"
+        rf"{SLASH_LINE}|@@?\S"
+        r"|(?:rem|remark|prompt|pro)\b(?![ \t]*(?::=|[=,.(])|.*,[ \t]*\n)"
         r"|prompt\b.*\n[ \t]*prompt\b"
         rf"|set[ \t]+(?:{_SQLPLUS_SETTINGS})[ \t]+[^=\s]|whenever[ \t]+(?:sql|os)error"
         r"|spool[ \t]+\S|sho(?:w)?[ \t]+(?:err|user|param)|(?:un)?def(?:ine)?[ \t]+\w"
