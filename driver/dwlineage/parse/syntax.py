@@ -116,6 +116,7 @@ _RARE: list[_Edit] = [
     ("", r"\bapproximate\b|\bat\s+local\b|\bwith\s+rollup\b|\buescape\s+'_'", ""),
     ("", r"\b\d+(?:_\d+)+|\b0[ob][\d_]+", "0"),
     ("", r"::!", "::"),
+    ("", r"(?<=[\s(,=])\.(?=[a-z\"]\w*\"?\.)", ""),  # T-SQL's .dbo.name, in this database
     # Vertica's LIMIT 1 OVER (…) picks rows by a window, as QUALIFY does.
     ("", r"\blimit\s+\d+\s+over\s*\(\s*partition\s+by\b", "qualify f()over(order by"),
     ("", r"(?<=over\(order by)([^()]*?)\border\s+by\b", r"\1,"),

@@ -129,7 +129,7 @@ _WORDS = {
         3: "plpgsql search_path pg_catalog regclass bigserial jsonb bytea setof unlogged",
         1: "serial timestamptz ilike generate_series conflict nextval",
     },
-    "redshift": {3: "distkey sortkey diststyle iam_role"},
+    "redshift": {3: "distkey diststyle iam_role"},
     "vertica": {3: "unsegmented segmented ksafe"},
     "oracle": {
         3: (
@@ -168,7 +168,9 @@ _PHRASES = [
         ("postgres", 3, "\\", r"^\\(?:set|i|ir|connect|c|copy|echo)\b"),
         ("postgres", 1, "::", r"::\w"),
         ("postgres", 2, "$$", r"\b(?:as|do)\s+\$\$"),
-        ("greenplum", 3, "distributed", r"\bdistributed\s+(?:by|randomly|replicated)"),
+        ("postgres", 3, "$", r"\b(?:as|do)\s+\$[a-z_]\w*\$"),
+        ("redshift", 3, "sortkey", r"\bsortkey\s*(?:\(|auto\b)"),
+        ("greenplum", 3, "distributed", r"\bdistributed\s+(?:by\s*\(|randomly|replicated)"),
         ("oracle", 3, "/", rf"^[ \t]*{SLASH_LINE}"),
         ("oracle", 4, "refresh", r"\brefresh\s+(?:force|complete|fast)\s+(?:on|start|with|as)\b"),
         ("oracle", 4, "@", r'\b(?:from|join)\s+[\w$#."]+@[\w"]'),
@@ -180,6 +182,7 @@ _PHRASES = [
         ("tsql", 3, "#", r"\b(?:into|table)[ \t]+#\w"),
         ("tsql", 3, "object_id", r"\bobject_id\s*\("),
         ("tsql", 2, "].[", r"\]\.\["),
+        ("tsql", 3, "[", r"\b(?:table|view|proc|procedure|into|from|join)\s+\[[a-z]\w*\]"),
         ("tsql", 2, "top", r"\bselect\s+top\b"),
         ("tsql", 2, "apply", r"\b(?:cross|outer)\s+apply\b"),
         ("teradata", 3, "primary", r"\bprimary\s+index\b"),
@@ -193,6 +196,7 @@ _PHRASES = [
         ("mysql", 3, "delimiter", r"^delimiter\s"),
         ("mysql", 3, "duplicate", r"\bon\s+duplicate\s+key\b"),
         ("mysql", 3, ":=", r"@\w+\s*:="),
+        ("mysql", 3, "hash", r"\bdistributed\s+by\s+hash\b"),  # its offshoots Doris and StarRocks
         ("mysql", 1, "`", r"`\w+`"),
         ("bigquery", 3, "`", r"`[\w-]+\.[\w.]+`"),
         ("snowflake", 3, "identifier", r"\bidentifier\s*\("),

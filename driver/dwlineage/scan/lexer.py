@@ -27,7 +27,7 @@ _SQLPLUS_SETTINGS = (
     "|scan|trim\\w*|long\\w*|escape|sqlbl\\w*|sqlprompt|auto\\w*|colsep|wrap|tab|markup|newp\\w*"
 )
 # A slash alone on its line ends a statement, unless what follows can only be a divisor.
-SLASH_LINE = r"/[ \t]*+(?=\n|\Z)(?!\s*+(?:[(\d]|(?!select\b)\w++(?:[.(]|\s*+[),*+])))"
+SLASH_LINE = r"/[ \t]*+(?=\n|\Z)(?!\s*+(?:[(\d]|case\b|(?!select\b)\w++(?:[.(]|\s*+[),*+])))"
 _CLIENT_LINES = {
     "oracle": (
         rf"{SLASH_LINE}|@@?\S"

@@ -22,6 +22,11 @@ def _ordinal(binding: Element) -> int:
     return int(name) if name.isdecimal() else 0
 
 
+def _variable(binding: Element) -> str:
+    """ADO.NET lets a parameter's name go without its @."""
+    return "@" + binding.get("ParameterName", "").lstrip("@")
+
+
 @dataclass
 class SqlTask:
     package: Package
@@ -70,8 +75,8 @@ class SqlTask:
         if self.data.get("SqlStmtSourceType") == "Variable":
             text, doubt = settled(self.variables.text(text), self.variables.find(text).saved)
         if self.data.get("IsStoredProc", "").lower() == "true":
-            names = [each.get("ParameterName", "") for each in self.data.all("ParameterBinding")]
-            outward = [each.get("ParameterName") for each in self._parameters(outward=True)]
+            names = map(_variable, self.data.all("ParameterBinding"))
+            outward = set(map(_variable, self._parameters(outward=True)))
             arguments = (f"{name} = {name}{' OUTPUT' * (name in outward)}" for name in names)
             text = f"EXEC {text} {', '.join(arguments)}"
         return text, doubt
@@ -85,7 +90,7 @@ class SqlTask:
     ) -> Variables:
         parameters = self._parameters()
         values = [self.variables.value(each.get("DtsVariableName", "")) for each in parameters]
-        names = [f"@{each.get('ParameterName', '').lstrip('@')}" for each in parameters]
+        names = list(map(_variable, parameters))
         is_named = "?" not in text
         binds: list[Value] | dict[str, Value] = values
         if is_named:
