@@ -95,7 +95,7 @@ class Ddl:
         writer = self.actor.writer
         if names and create.kind == "table" and self.actor.dialect.family == "mysql":
             # MySQL matches by name, and appends the query's other columns.
-            more = [each.name for each in rows.entries if isinstance(each, Field)]
+            more = [each.name if isinstance(each, Field) else each.unknown for each in rows.entries]
             table.lay_out(list(dict.fromkeys([*names, *more])))
             writer.put(table, Write("insert", by_name=True), rows, set(), [])
             return
