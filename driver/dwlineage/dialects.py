@@ -101,6 +101,10 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def string_literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
 def dialect_named(name: str) -> Dialect:
     try:
         return DIALECTS[name.lower()]

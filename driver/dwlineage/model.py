@@ -49,6 +49,7 @@ class Trait:
 # Columns, constants, predicates and function names: the components that make a weight.
 Tally = tuple[int, int, int, tuple[str, ...]]
 BARE: Tally = (1, 0, 0, ())
+ONE_CONSTANT: Tally = (0, 1, 0, ())
 
 # What is shown as the expression of a column that a list of rows fills with literals.
 MANY_LITERALS = "VALUES (…), (…)"

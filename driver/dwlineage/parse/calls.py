@@ -1,6 +1,7 @@
 """CALL and EXECUTE in their many forms: of a routine, or of SQL in a string."""
 
-from dwlineage.model import Argument, Call, Dynamic, Name, Operation, Run, Variable
+from dwlineage.dialects import string_literal
+from dwlineage.model import ONE_CONSTANT, Argument, Call, Dynamic, Name, Operation, Run, Variable
 from dwlineage.parse import fragments
 from dwlineage.parse.span import IDENTIFIER, NAME, Span
 
@@ -83,9 +84,8 @@ def _word_as_text(argument: Argument) -> Argument:
     name = argument.value.bare_name
     if not name or name[0] == "@" or "${" in name:
         return argument
-    literal = "'" + name.replace("'", "''") + "'"
-    constant = argument.value._replace(references=(), tally=(0, 1, 0, ()))
-    return argument._replace(value=constant._replace(formula=name, literal=literal))
+    constant = argument.value._replace(references=(), tally=ONE_CONSTANT)
+    return argument._replace(value=constant._replace(formula=name, literal=string_literal(name)))
 
 
 def _read_tsql_execute(span: Span) -> Run:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
+from dwlineage.dialects import string_literal
 from dwlineage.model import Test
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def written_literal(node: exp.Expr, lowering: Lowering) -> str | None:
         node = node.this
     if isinstance(node, exp.Literal):
         text = lowering.literal(node)
-        return "'" + text.replace("'", "''") + "'" if node.is_string else text
+        return string_literal(text) if node.is_string else text
     if isinstance(node, exp.Neg) and node.this.is_number:
         return f"-{node.this.name}"
     if isinstance(node, exp.Boolean):

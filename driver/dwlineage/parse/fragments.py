@@ -4,10 +4,12 @@ import re
 
 from sqlglot import exp
 
+from dwlineage.dialects import string_literal
 from dwlineage.errors import UnreadableError
 from dwlineage.model import (
     BARE,
     NOTHING_AROUND,
+    ONE_CONSTANT,
     Argument,
     Expression,
     Item,
@@ -57,11 +59,11 @@ def value(span: Span) -> Expression:
     written = span.written
     if constant := _CONSTANT.fullmatch(span.code):
         text = span.copy().string() if constant[1] else written
-        quoted = "'" + (text or "").replace("'", "''") + "'"
+        quoted = string_literal(text or "")
         literal = quoted if constant[1] else None if written.lower() == "default" else written
         is_text = constant[1] or written[-1].isdigit()
         return Expression(
-            (), (0, 1, 0, ()), (), written, span.line, text if is_text else None, literal
+            (), ONE_CONSTANT, (), written, span.line, text if is_text else None, literal
         )
     lowering, node = _expression_of(span)
     return lowering.with_formula(node, (written, span.line))

@@ -12,6 +12,7 @@ from dwlineage.functions import ROW_COLUMNS
 from dwlineage.model import (
     BARE,
     NOTHING_AROUND,
+    ONE_CONSTANT,
     Call,
     Dynamic,
     Expression,
@@ -284,7 +285,7 @@ class Sources:
         rows = [lowering.keys(_listed(choice.unalias())) for choice in field.expressions]
         line = lowering.place(field)[1]
         added = [
-            Item(name, Expression((), (0, 1, 0, ()), (), "unpivot", line))
+            Item(name, Expression((), ONE_CONSTANT, (), "unpivot", line))
             for name in lowering.keys(_listed(field.this))
         ]
         values = []

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dwlineage.dialects import words
 from dwlineage.errors import UnreadableError
 from dwlineage.model import (
+    ONE_CONSTANT,
     Action,
     Alter,
     Alteration,
@@ -381,7 +382,7 @@ def _prepare(span: Span) -> list[Action]:
     span.group()
     if not span.take("as"):
         return []
-    text = Expression((), (0, 1, 0, ()), formula=span.written)
+    text = Expression((), ONE_CONSTANT, formula=span.written)
     return [Run(fragments.scalar(text), (prepared(name),)), Run(read_query(span))]
 
 

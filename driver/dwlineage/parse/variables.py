@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from dwlineage.model import (
+    ONE_CONSTANT,
     Action,
     Create,
     Declare,
@@ -88,7 +89,7 @@ def read_counter(name: str, bounds: Span) -> list[Action]:
         values = range(int(fixed[1]), int(fixed[2]) + 1)
         if len(values) <= _LONGEST_RANGE:
             formula = Operation("either", tuple(map(str, values)))
-            counter = Expression((), (0, 1, 0, ()), formula=formula)
+            counter = Expression((), ONE_CONSTANT, formula=formula)
             actions.append(Run(fragments.scalar(counter), ((name,),)))
     return actions
 

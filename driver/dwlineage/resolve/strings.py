@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from dwlineage.dialects import string_literal
+
 MAX_LENGTH = 1 << 20
 TRUE, FALSE = "true", "false"
 _HOLE = re.compile(r"\$\{:?([^}]*)\}")
@@ -11,10 +13,6 @@ _HOLE = re.compile(r"\$\{:?([^}]*)\}")
 
 def hole(name: str) -> str:
     return "${" + (re.sub(r"\W", "", name) or "value") + "}"
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def _identifier(text: str) -> str:
@@ -29,7 +27,7 @@ def _formatted(template: str, *values: str) -> str:
             return "%"
         position = int(spec[1]) - 1 if spec[1] else next(following, len(values))
         text = values[position] if 0 <= position < len(values) else "${format}"
-        return {"I": _identifier, "L": _literal, "T": _literal}.get(spec[2], str)(text)
+        return {"I": _identifier, "L": string_literal, "T": string_literal}.get(spec[2], str)(text)
 
     return re.sub(r"%%|%(?:(\d+)\$)?[-\d]*([sILdtT])", value, template)
 
@@ -87,10 +85,10 @@ _FUNCTIONS: dict[str, Any] = {
     "substr": _part,
     "substring": _part,
     "quote_ident": _identifier,
-    "quotename": lambda text, quote="[": _literal(text) if quote == "'" else f"[{text}]",
+    "quotename": lambda text, quote="[": string_literal(text) if quote == "'" else f"[{text}]",
 }
 _FUNCTIONS |= dict.fromkeys(
-    ["quote_literal", "quote_nullable", "quote", "enquote_literal"], _literal
+    ["quote_literal", "quote_nullable", "quote", "enquote_literal"], string_literal
 )
 _FUNCTIONS |= dict.fromkeys(
     ["trim", "ltrim", "rtrim", "btrim", "to_char", "str", "to_varchar"], _same

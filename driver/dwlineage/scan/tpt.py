@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from dwlineage.dialects import DIALECTS
+from dwlineage.dialects import DIALECTS, string_literal
 from dwlineage.scan.lexer import mask, unquote
 from dwlineage.scan.piece import Piece
 
@@ -57,5 +57,5 @@ def _producer(queries: list[str], values: Mapping[str, str]) -> str | None:
     if len(queries) == 1:
         return f"({queries[0].strip().rstrip(';')}) AS producer"
     if not queries and "filename" in values:
-        return "'" + values["filename"].replace("'", "''") + "' AS producer"
+        return string_literal(values["filename"]) + " AS producer"
     return None

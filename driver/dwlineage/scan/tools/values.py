@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from dwlineage.functions import AGGREGATES
-from dwlineage.model import Kind, Role
+from dwlineage.model import ONE_CONSTANT, Kind, Role
 from dwlineage.scan.secrets import without_secrets
 from dwlineage.stages import Connection, Place, Use, Value
 
@@ -21,12 +21,12 @@ def field(alias: str, name: str, line: int = 0) -> Value:
 
 def constant(text: str, line: int = 0) -> Value:
     """A value that comes from no data: a literal, a parameter, a sequence, the time."""
-    return Value(without_secrets(text) or "''", line, (), (0, 1, 0, ()))
+    return Value(without_secrets(text) or "''", line, (), ONE_CONSTANT)
 
 
 def lost(text: str, line: int = 0) -> Value:
     """A value whose sources cannot be told. The columns that it alone fills are reported."""
-    return Value(without_secrets(text), line, (), (0, 1, 0, ()), True)
+    return Value(without_secrets(text), line, (), ONE_CONSTANT, True)
 
 
 def as_role(value: Value, role: Role) -> Value:
