@@ -303,7 +303,8 @@ class Update:
             return unit.parsed and analysis.resolve(unit.name, unit.id, unit.parsed, catalog)
 
         self._retire([unit.id for unit in units])
-        for unit, found in self.workers.map("Resolving", resolve, units, _Unit.model_bytes):
+        largest_first = sorted(units, key=_Unit.model_bytes, reverse=True)
+        for unit, found in self.workers.map("Resolving", resolve, largest_first, _Unit.model_bytes):
             if isinstance(found, Lost):
                 unit.give_up("resolving", found)
                 found = resolve(unit)

@@ -59,6 +59,7 @@ class DynamicSql:
     depth: int = 0
     _spliced: set[str] = field(default_factory=set)  # the parameters in the text being worked out
     _retries: int = 0
+    _unknown: dict[str, list[str]] = field(default_factory=dict)  # in each of its texts
 
     def rows(self, dynamic: Dynamic, scope: Scope) -> Rows:
         if self.depth >= MAX_DEPTH:
@@ -122,6 +123,7 @@ class DynamicSql:
             return not _failures(parsed(self._as_called(text.value)[0]).nodes)
 
         formula, self._spliced, self._retries = dynamic.text.formula, set(), 0
+        self._unknown = {}
         built = self.variables.folding().built(formula, self.flow.environment)
         texts = self._texts([built], is_sound)
         unknown = {name for text in texts for name in self._unknown_in(text)}
@@ -170,8 +172,10 @@ class DynamicSql:
         """The names of the holes that may be more than one value."""
         if "${" not in text:
             return []
-        text = _HOLE_IN_NAME.sub(r"\1", text).replace(_VALUE, "'")
-        return list(dict.fromkeys(_HOLES.findall(mask(text, self.context.dialect))))
+        if text not in self._unknown:
+            code = mask(_HOLE_IN_NAME.sub(r"\1", text).replace(_VALUE, "'"), self.context.dialect)
+            self._unknown[text] = list(dict.fromkeys(_HOLES.findall(code)))
+        return self._unknown[text]
 
     def _number(self, hole: re.Match[str]) -> str:
         declared = self.variables.declared
@@ -181,7 +185,7 @@ class DynamicSql:
     def _parsed(self, text: str, binds_by_name: bool) -> _Reading:
         unknown = self._unknown_in(text)
         text = _UNKNOWN_SET_LIST.sub(r"\1 = NULL", _HOLE_IN_NAME.sub(r"\1", text))
-        text = re.sub(rf"{_VALUE}(\w+){_VALUE}", r"${\1}", text)
+        text = _VALUES.sub(r"${\1}", text)
         text = text if binds_by_name else self._with_numbered_binds(text)
         nodes = self._nodes(text)
         # An unknown piece may be a clause or a list that can be left out.

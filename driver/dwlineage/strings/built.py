@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 MAX_SIZE = 4_000_000
 _MAX_RIVAL_CHOICES = 250  # inside the arms of one choice, apart from its largest arm
@@ -27,8 +28,7 @@ def hole(name: str) -> str:
     return "${" + ("_".join(re.findall(r"\w+", name)) or "value") + "}"
 
 
-@dataclass(frozen=True, slots=True)
-class Fragment:
+class Fragment(Struct, frozen=True, gc=False):
     value: str
     line: int
     file: str | None = None  # set when the fragment stands for the contents of a file
@@ -38,8 +38,7 @@ class Fragment:
         return len(self.value) + _FRAGMENT_SIZE
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """All choices of one branch take the same arm. An arm is None if it gives no value."""
 
     branch: Hashable
@@ -50,8 +49,7 @@ class Choice:
         return (self.arms[number] if number < len(self.arms) else None) or EMPTY
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Built:
+class Built(Struct, frozen=True, eq=False):
     """Made by `at`, `concat` and `either`. Only a plain one has a value, and can be cut."""
 
     parts: tuple[Fragment | Choice | Built, ...] = ()
@@ -61,7 +59,10 @@ class Built:
 
     @staticmethod
     def at(value: str, line: int = 1) -> Built:
-        return concat([Fragment(value, line)]) if value else EMPTY
+        size = len(value) + _FRAGMENT_SIZE
+        if size > MAX_SIZE:
+            raise TooLarge
+        return Built((Fragment(value, line),), size) if value else EMPTY
 
     @staticmethod
     def of_file(path: str, line: int) -> Built:
@@ -110,7 +111,7 @@ class Built:
 
     @property
     def known(self) -> bool:
-        return self.is_plain and "${" not in self.value
+        return not self.choices and "${" not in self.value
 
     @property
     def line(self) -> int:

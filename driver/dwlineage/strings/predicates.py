@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from dwlineage.strings.built import Built, hole
@@ -25,6 +26,7 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 COMPARISONS = frozenset({*_ORDERS, "like", "ilike"})
 
 
+@lru_cache(maxsize=4096)
 def sort_key(text: str) -> tuple[float, str]:
     """Numbers go by their value. Case is ignored, as most servers do for names."""
     if re.fullmatch(r"-?\d+(?:\.\d+)?", text):
@@ -38,7 +40,8 @@ def truth(value: Built) -> Built:
     return FALSE if value.value.lower() in ("false", "f", "0") else TRUE
 
 
-def _is_like(text: str, pattern: str) -> bool:
+@lru_cache(maxsize=256)
+def _like(pattern: str) -> re.Pattern[str]:
     stretches = [""]  # between the percent signs, as regular expressions
     for found in _WILDCARD.finditer(pattern):
         if found[0] == "%":
@@ -50,7 +53,7 @@ def _is_like(text: str, pattern: str) -> bool:
     first, *rest = stretches
     # Each stretch keeps its first match, so the time is linear.
     middle = "".join(f"(?>.*?{each})" for each in rest[:-1])
-    return bool(re.fullmatch(first + middle + (f".*{rest[-1]}" if rest else ""), text, re.I | re.S))
+    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.I | re.S)
 
 
 def compared(test: str, left: Built, right: Built) -> Built:
@@ -60,7 +63,7 @@ def compared(test: str, left: Built, right: Built) -> Built:
         return MAYBE
     if test not in _ORDERS:
         with suppress(re.error):
-            return TRUE if _is_like(left.value, right.value) else FALSE
+            return TRUE if _like(right.value).fullmatch(left.value) else FALSE
         return MAYBE
     keys = [sort_key(left.value), sort_key(right.value)]
     if {"true", "false"} & {word for _, word in keys}:  # COPY writes t, and MySQL 1.
@@ -85,4 +88,8 @@ def may_hold(verdict: Built) -> bool:
 
 
 def _first_among(verdicts: Sequence[Built], *ranked: Built) -> Built | None:
-    return next((each for each in ranked if any(it is each for it in verdicts)), None)
+    for each in ranked:
+        for verdict in verdicts:
+            if verdict is each:
+                return each
+    return None

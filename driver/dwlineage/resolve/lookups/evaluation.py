@@ -1,17 +1,25 @@
 """Fill variables from the rows of queries, for one choice among those rows and among the calls."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
 from dwlineage.catalog.names import plain
-from dwlineage.model import Formula, Item, Name, Run, Select, Variable
+from dwlineage.model import Formula, Inner, Item, Name, Operation, Run, Select, Variable
 from dwlineage.resolve.flow import Arms, Assignment, Environment
 from dwlineage.resolve.lookups.expressions import CURRENT_SCHEMA, Expressions
 from dwlineage.resolve.lookups.inquiry import Inquiry, holes_in
-from dwlineage.resolve.lookups.queries import operations_in
+from dwlineage.resolve.lookups.queries import JOINING, operations_in
 from dwlineage.resolve.lookups.rows import UNKNOWN_ROW, Row, Unanswerable, View, unknown
-from dwlineage.resolve.lookups.tables import Taking
+from dwlineage.resolve.lookups.tables import Fill, Taking
 from dwlineage.strings.built import HOLE, Built
 from dwlineage.strings.predicates import NULL
+
+
+class _Answer(NamedTuple):
+    rows: list[Row]
+    is_loose: bool
+    is_unsure: bool
+    asked: object  # It is kept, since its id is the answer's key.
 
 
 class Evaluation(Expressions):
@@ -21,7 +29,9 @@ class Evaluation(Expressions):
         self._blind = inquiry.variables.folding()
         self._rows: dict[int, Row] = {}  # by the id of the step's Run
         self._gathered: dict[str, Built] = {}  # the variables that are being added to, row by row
-        self._answers: dict[int, tuple[list[Row], bool]] = {}  # those that every choice shares
+        self._shared_answers: dict[Hashable, _Answer] = {}  # by every choice
+        self._own_answers: dict[Hashable, _Answer] = {}
+        self._names: dict[int, tuple[Formula, set[Name]]] = {}  # in operands, by their ids
         self._is_loose = False
         self._turns = 0  # how often a variable was read that a loop changes
 
@@ -32,6 +42,7 @@ class Evaluation(Expressions):
             self._folded_apart,
             self._decided,
             self._rows,
+            self._own_answers,
             self._row_choices,
         ):
             state.clear()
@@ -56,10 +67,31 @@ class Evaluation(Expressions):
         given = [each for each in reaching if each.formulas != {}]
         if any(self._is_pending(it) and not it.is_parameter for it in given):
             self._turns += not all(each in self._takings for each in given)
-        with self._seeing(View(environment)):
+        outer, self._view = self._view, View(environment)
+        try:
             value = self._after_loop(given) or super()._variable(name, environment, chooser)
+        finally:
+            self._view = outer
         # Folding gives a counter its first value only, which must not narrow a lookup.
         return unknown(name[-1]) if self._is_testing and self._turns > turns else value
+
+    def _operand(self, formula: Formula, view: View) -> Built:
+        """One that takes nothing from the row is worked out once for all rows."""
+        if id(formula) not in self._names:
+            self._names[id(formula)] = formula, _names_in(formula)
+        _, names = self._names[id(formula)]
+        if not names or view.bound or self._gathered or any(map(view.row_with, names)):
+            return super()._operand(formula, view)
+        key = id(formula), id(view.variables)
+        if value := self._folded.get(key):
+            self._inquiry.spend()
+            self._uses += 1
+            return value
+        turns = self._turns
+        value = super()._operand(formula, view)
+        if self._turns == turns:
+            self._folded[key] = value
+        return value
 
     def _assigned(
         self, assignment: Assignment, member: str | None, chooser: Hashable
@@ -105,17 +137,36 @@ class Evaluation(Expressions):
         return self._rows[id(run)]
 
     def _answer(self, run: Run, view: View) -> list[Row]:
-        """Every choice shares them if it reads no variable, or comes before all choices."""
-        lookups, answers = self._lookups, self._answers
-        if id(run) in answers:
-            rows, is_loose = answers[id(run)]
+        lookups = self._lookups
+        lookups.is_loose = False
+        if run.fetches:
+            rows = lookups.rows(run.query, view)
         else:
-            uses, lookups.is_loose = self._uses, False
-            rows, is_loose = lookups.rows(run.query, view), lookups.is_loose
-            if not run.fetches and (self._uses == uses or self._picks.is_untouched):
-                answers[id(run)] = rows, is_loose
-        self._is_loose |= is_loose
+            rows = self._once(id(run), run, lambda: lookups.rows(run.query, view))
+        self._is_loose |= lookups.is_loose
         return rows
+
+    def _filled(self, fill: Fill, view: View) -> list[Row]:
+        key = id(fill.rows), id(view.variables), self._is_testing
+        return self._once(key, (fill, view), lambda: self._lookups.filled(fill, view))
+
+    def _once(self, key: Hashable, asked: object, select: Callable[[], list[Row]]) -> list[Row]:
+        """Every choice shares the rows if they take no variable, or come before all choices."""
+        lookups = self._lookups
+        if answer := self._own_answers.get(key):
+            self._uses += 1
+        elif not (answer := self._shared_answers.get(key)):
+            uses, unsure, was_loose = self._uses, lookups.unsure, lookups.is_loose
+            lookups.is_loose = False
+            try:
+                answer = _Answer(select(), lookups.is_loose, lookups.unsure > unsure, asked)
+            finally:
+                lookups.is_loose |= was_loose
+            is_shared = self._uses == uses or self._picks.is_untouched
+            (self._shared_answers if is_shared else self._own_answers)[key] = answer
+        lookups.is_loose |= answer.is_loose
+        lookups.unsure += answer.is_unsure
+        return answer.rows
 
     def _record(self, name: Name, view: View) -> Row:
         self._uses += 1
@@ -199,6 +250,15 @@ class Evaluation(Expressions):
                 cursors, _ = self._lookup((f":{run.fetches}",), each.environment or {}) or ((), ())
                 loops += [(each.arms, it) for it in cursors if it in self._takings]
         return max(loops, key=lambda loop: len(loop[0]), default=None)
+
+
+def _names_in(formula: Formula) -> set[Name]:
+    """Empty if it holds a subquery or an aggregate, which may read any row."""
+    parts = list(operations_in(formula))
+    joins = any(isinstance(each, Operation) and each.function in JOINING for each in parts)
+    if joins or any(isinstance(each, Inner) for each in parts):
+        return set()
+    return {each.name for each in parts if isinstance(each, Variable)}
 
 
 def _ends_statement(text: Built | None) -> bool:

@@ -1,8 +1,7 @@
 """Work out expressions and tests over known rows. Unlike plain folding, this knows NULL."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Mapping, Sequence
 
 from dwlineage.catalog.arguments import PARAMETER_HOLE, with_arguments
 from dwlineage.catalog.names import plain
@@ -15,7 +14,7 @@ from dwlineage.resolve.lookups.inquiry import Inquiry, has_words
 from dwlineage.resolve.lookups.queries import JOINING, NO_VALUE, Lookups
 from dwlineage.resolve.lookups.rows import UNKNOWN_ROW, Row, Unanswerable, View, unknown
 from dwlineage.resolve.lookups.system_views import table_id
-from dwlineage.resolve.lookups.tables import UPDATED
+from dwlineage.resolve.lookups.tables import UPDATED, Fill
 from dwlineage.strings.built import HOLE, Built, Choice, Fragment, choice, concat
 from dwlineage.strings.editing import EDITING, edited
 from dwlineage.strings.functions import filled
@@ -50,6 +49,7 @@ class Expressions(Folding, ABC):
             self._verdict,
             self._entries,
             self._record,
+            self._filled,
             inquiry.doubts,
             inquiry.spend,
         )
@@ -65,6 +65,10 @@ class Expressions(Folding, ABC):
     @abstractmethod
     def _record(self, name: Name, view: View) -> Row:
         """The row that a cursor or a variable holds."""
+
+    @abstractmethod
+    def _filled(self, fill: Fill, view: View) -> list[Row]:
+        """The rows that a statement puts into a table."""
 
     # Choices
 
@@ -108,17 +112,12 @@ class Expressions(Folding, ABC):
 
     # Expressions
 
-    @contextmanager
-    def _seeing(self, view: View) -> Iterator[None]:
+    def _in_view(self, formula: Formula | None, view: View) -> Built:
         outer, self._view = self._view, view
         try:
-            yield
+            return self._value(formula, view.variables) or NULL
         finally:
             self._view = outer
-
-    def _in_view(self, formula: Formula | None, view: View) -> Built:
-        with self._seeing(view):
-            return self._value(formula, view.variables) or NULL
 
     def _value(
         self, formula: Formula | None, environment: Environment, chooser: Hashable = None
@@ -265,10 +264,14 @@ class Expressions(Folding, ABC):
 
     def _verdict(self, formula: Formula, view: View) -> Built:
         function, arguments = formula if isinstance(formula, Operation) else ("", ())
-        if function in ("and", "or", "not"):
-            verdicts = [self._verdict(each, view) for each in arguments]
-            if function == "not":
-                return negated(verdicts[0])
+        if function == "not":
+            return negated(self._verdict(arguments[0], view))
+        if function in ("and", "or"):
+            verdicts, decisive = [], FALSE if function == "and" else TRUE
+            for each in arguments:
+                verdicts.append(self._verdict(each, view))
+                if verdicts[-1] is decisive:
+                    break
             return all_of(verdicts) if function == "and" else any_of(verdicts)
         if function not in _TESTS or not arguments:
             return truth(self._tested(formula, view)) if function not in _TESTS else MAYBE
@@ -284,6 +287,8 @@ class Expressions(Folding, ABC):
                     else MAYBE
                 )
             return TRUE if left is NULL else FALSE if left.known else MAYBE
+        if not left.known:  # The other side could only add choices that make no difference.
+            return MAYBE
         others = [value for each in arguments[1:] for value in self._compared_with(each, view)]
         return any_of([compared("eq" if function == "in" else function, left, it) for it in others])
 
@@ -305,12 +310,15 @@ class Expressions(Folding, ABC):
         except Unanswerable:
             return None
 
+    def _operand(self, formula: Formula, view: View) -> Built:
+        return self._plain(self._in_view(formula, view))
+
     def _tested(self, formula: Formula, view: View) -> Built:
         was_testing, self._is_testing = self._is_testing, True
         if not was_testing:  # What was folded before has left the spared holes open.
             self._folded, self._folded_apart = self._folded_apart, self._folded
         try:
-            return self._plain(self._in_view(formula, view))
+            return self._operand(formula, view)
         finally:
             self._is_testing = was_testing
             if not was_testing:

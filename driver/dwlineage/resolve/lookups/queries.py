@@ -37,7 +37,7 @@ from dwlineage.resolve.lookups.system_views import (
     rows_of_temporary,
     system_view,
 )
-from dwlineage.resolve.lookups.tables import Fill, KnownTables
+from dwlineage.resolve.lookups.tables import Answer, Fill, KnownTables
 from dwlineage.strings.built import Built
 from dwlineage.strings.predicates import MAYBE, NULL, all_of, may_hold, sort_key
 
@@ -109,6 +109,7 @@ class Lookups:
     verdict: Callable[[Formula, View], Built]
     entries: Callable[[Formula | None, View], list[Built]]  # of a list or an array
     record: Callable[[Name, View], Row]  # that a cursor or a variable holds
+    once_filled: Answer  # remembers what `filled` has given
     doubts: set[str]
     spend: Callable[[int], None]  # It raises an error when too much work has been done.
     unsure: int = 0  # how often a query has kept a row that may not belong
@@ -287,7 +288,7 @@ class Lookups:
         return self.rows(rows, view) if isinstance(rows, Query) else [UNKNOWN_ROW]
 
     def _stored(self, name: Name) -> list[Row]:
-        rows = self._lasting.get(name) or self.tables.rows(name, self.filled, self.doubts)
+        rows = self._lasting.get(name) or self.tables.rows(name, self.once_filled, self.doubts)
         if not self.tables.is_temporary(name):
             self._lasting[name] = rows
         self.unsure += UNKNOWN_ROW in rows

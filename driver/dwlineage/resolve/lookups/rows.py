@@ -69,10 +69,14 @@ class View(NamedTuple):
         return self._replace(rows=tuple(rows))
 
     def cell(self, name: Name) -> Built | None:
-        """None if no row is known to have it."""
+        row = self.row_with(name)
+        return row.named(plain(name[-1])) if row else None
+
+    def row_with(self, name: Name) -> Row | None:
+        """None if no row is known to have the column."""
         column = plain(name[-1])
         for alias, row in self.rows:
             if plain(name[-2]) == alias if name[1:] else column in row.names:
-                return row.named(column)
+                return row
         may_be_here = not name[1:] and any(row.is_open for _, row in self.rows)
-        return self.outer.cell(name) if self.outer and not may_be_here else None
+        return self.outer.row_with(name) if self.outer and not may_be_here else None
