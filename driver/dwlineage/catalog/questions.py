@@ -9,8 +9,10 @@ from dwlineage.catalog.catalog import Catalog
 from dwlineage.catalog.names import fingerprint
 from dwlineage.records import Asked, Question, UnitName, decode, encode, moved_place
 
-_ABOUT_EVIDENCE: tuple[str, ...] = ("seen", "written_elsewhere", "undeclared", "landings", "shards")
-_ABOUT_EVIDENCE += ("arguments", "kept_count")  # Rows of data, too, are learnt between rounds.
+_ABOUT_EVIDENCE = (
+    *("seen", "written_elsewhere", "undeclared", "landings", "shards", "arguments"),
+    "kept_count",  # Rows of data, too, are learnt between rounds.
+)
 
 
 @cache

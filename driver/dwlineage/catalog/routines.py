@@ -37,7 +37,8 @@ def _nearest(script: str, others: Collection[str]) -> list[str]:
     """Those whose paths share the most folders with the script's."""
     folders = re.split("[/\0]", script)[:-1]
     shared = {it: len(commonprefix([folders, re.split("[/\0]", it)[:-1]])) for it in others}
-    return sorted(it for it in others if shared[it] == max(shared.values()))
+    most = max(shared.values(), default=0)
+    return sorted(it for it in others if shared[it] == most)
 
 
 class _Rival(NamedTuple):
@@ -52,6 +53,7 @@ class Routines:
         for unit, declared in declarations:
             for signature in declared.routines:
                 self._signatures[signature.key].append(_Rival(unit, signature))
+        self._all = [each.signature for rivals in self._signatures.values() for each in rivals]
         self._routines = Directory(self._signatures)
 
     def _routine(self, mention: Mention, enclosing: tuple[Key, ...]) -> Key | None:
@@ -74,8 +76,8 @@ class Routines:
                 result=tuple(self._tables.expanded(signature.result)),
                 place="",
                 fingerprint="",
-                is_decided=routine_actor(signature.key) in self._decided,
-                raises=routine_actor(signature.key) in self._raising,
+                is_decided=signature.actor in self._decided,
+                raises=signature.actor in self._raising,
                 spliced=self.arguments.spliced(signature.actor),
             )
             for _, signature in (self._current(key).values() if key else ())
@@ -119,20 +121,18 @@ class Routines:
 
     @cached_property
     def _raising(self) -> set[str]:
-        signatures = [each.signature for rivals in self._signatures.values() for each in rivals]
         passing = {
             callee: [site.actor for site in sites if site.passes_errors]
             for callee, sites in self._call_sites.items()
         }
-        raising = [routine_actor(each.key) for each in signatures if each.raises]
+        raising = [each.actor for each in self._all if each.raises]
         return set(reached_from(raising, passing, ()))
 
     @cached_property
     def _decided(self) -> set[str]:
         """The routines that write, perhaps by way of others, and whose calls data may decide."""
-        signatures = [each.signature for rivals in self._signatures.values() for each in rivals]
-        writers = [routine_actor(each.key) for each in signatures if each.writes]
-        decided = [routine_actor(each.key) for each in signatures if each.is_function]
+        writers = [each.actor for each in self._all if each.writes]
+        decided = [each.actor for each in self._all if each.is_function]
         gated = {caller for each in self._raising for caller in self._callers.get(each, ())}
         decided += [
             callee
@@ -144,8 +144,7 @@ class Routines:
 
     @cached_property
     def arguments(self) -> Arguments:
-        signatures = [each.signature for rivals in self._signatures.values() for each in rivals]
-        return Arguments(signatures, self._call_sites)
+        return Arguments(self._all, self._call_sites)
 
     @cached_property
     def _temporaries(self) -> dict[str, dict[str, list[Temporary]]]:

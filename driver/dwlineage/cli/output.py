@@ -34,10 +34,6 @@ def remark_problems(rows: list[tuple[str, int, str]], view: str) -> None:
         remark(f"… and {len(rows) - _PROBLEMS_SHOWN:,} more, in lineage.{view}.")
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _width(text: str) -> int:
     """On a terminal, where a Chinese or Japanese character takes two places."""
     return len(text) if text.isascii() else cell_len(text)

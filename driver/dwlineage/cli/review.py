@@ -1,12 +1,13 @@
 """What a check has found, in words: for a terminal, and as a review comment in Markdown."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 from dwlineage.cli.differences import diff_lines
-from dwlineage.cli.output import counted, one_line
+from dwlineage.cli.output import one_line
+from dwlineage.export.markdown import code_block, code_span
+from dwlineage.wording import abridged, counted
 
 if TYPE_CHECKING:
     from dwlineage.load.trial import Finding, Trial
@@ -68,11 +69,8 @@ def _what_happened(found: "Finding") -> str:
 
 
 def _downstream(found: "Finding", quoted: Callable[[str], str]) -> Iterator[str]:
-    named = ", ".join(map(quoted, found.downstream[:_DOWNSTREAM_NAMED]))
-    if more := len(found.downstream[_DOWNSTREAM_NAMED:]):
-        yield f"Downstream: {named} and {more:,} more."
-    elif named:
-        yield f"Downstream: {named}."
+    if found.downstream:
+        yield f"Downstream: {abridged(list(map(quoted, found.downstream)), _DOWNSTREAM_NAMED)}."
     elif found.change in ("logic", "type"):
         yield "Nothing that is loaded lies downstream."
 
@@ -86,23 +84,14 @@ def plain_text(trial: "Trial") -> Iterator[str]:
             yield from (f"    {line}" for line in (*code, *_downstream(found, one_line)))
 
 
-def _fence(text: str, shortest: int) -> str:
-    return "`" * max(shortest, *(len(run) + 1 for run in re.findall("`*", text)))
-
-
 def _code(text: str) -> str:
-    """Markdown that shows any text as it is."""
-    line = one_line(text, _LONGEST_CODE)
-    fence, padding = _fence(line, 1), " " if "`" in line else ""
-    return f"{fence}{padding}{line}{padding}{fence}"
+    return code_span(one_line(text, _LONGEST_CODE))
 
 
 def _entry(found: "Finding") -> str:
     lines = [sentence(found, _code)]
     if found.change == "logic":
-        code = list(diff_lines(found.before, found.after))
-        fence = _fence("\n".join(code), 3)
-        lines += [f"{fence}diff", *code, fence]
+        lines += code_block("\n".join(diff_lines(found.before, found.after)), "diff").split("\n")
     return "\n  ".join([*lines, *_downstream(found, _code)])
 
 

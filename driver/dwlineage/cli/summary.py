@@ -4,17 +4,12 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dwlineage.cli.output import counted
+from dwlineage.wording import abridged, counted
 
 if TYPE_CHECKING:
     from dwlineage.load.summary import Advice, Summary
 
 _MOST_NAMED = 8
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _with_files(counts: dict[str, int]) -> str:
@@ -72,7 +67,7 @@ def _labelled(summary: "Summary") -> Iterator[tuple[str, str]]:
         yield "Encoding", f"{_with_files(summary.encodings)}; if wrong, give --encoding"
     if summary.tools:
         yield "Packages", _with_files(summary.tools)
-    if unmapped := _some(summary.unmapped_connections):
+    if unmapped := abridged(summary.unmapped_connections, _MOST_NAMED):
         yield "Unmapped", f"{unmapped}; say where each leads with --connection NAME=database.schema"
     yield "Statements", _statements(summary)
     columns, edges = (

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -17,7 +17,7 @@ class Edge(NamedTuple):
 
 
 def _ids(edges: list[Edge]) -> dict[str, str]:
-    names = sorted({name for edge in edges for name in edge[:2]})
+    names = sorted({name for edge in edges for name in (edge.source, edge.target)})
     return {name: f"n{number}" for number, name in enumerate(names, 1)}
 
 
@@ -78,3 +78,10 @@ def graphml(edges: list[Edge], tables: dict[str, str]) -> Iterator[str]:
     ElementTree.indent(root)
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield ElementTree.tostring(root, encoding="unicode")
+
+
+BY_FORMAT: dict[str, Callable[[list[Edge], dict[str, str]], Iterator[str]]] = {
+    "dot": dot,
+    "mermaid": mermaid,
+    "graphml": graphml,
+}

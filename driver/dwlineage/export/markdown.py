@@ -2,7 +2,11 @@
 
 import re
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~#$@!]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= )")
+_MARKUP = re.compile(
+    r"[\\`*\[\]<>|&~#$@!]"
+    r"|(?<![^\W_])_|_(?![^\W_])"  # An underscore inside a word means nothing.
+    r"|^[-+=]|(?<=\d)[.)](?= )"  # These would start a list or underline a title.
+)
 
 
 def _fence(text: str, shortest: int) -> str:
@@ -21,6 +25,6 @@ def code_span(text: str, in_table: bool = False) -> str:
     return line and f"{fence}{padding}{line}{padding}{fence}"
 
 
-def code_block(text: str) -> str:
+def code_block(text: str, language: str = "sql") -> str:
     fence = _fence(text, 3)
-    return f"{fence}sql\n{text.rstrip()}\n{fence}"
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"

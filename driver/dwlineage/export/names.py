@@ -32,7 +32,9 @@ def usual_table(name: str, is_column: bool = True) -> str:
 
 def matrix(edges: list[Edge], tables: dict[str, str]) -> tuple[Sequence[str], list[Any]]:
     """The header and rows. They name the tables only if some name would be split wrongly."""
-    rows = [(*edge, *(tables.get(name, name) for name in edge[:2])) for edge in edges]
+    rows = [
+        (*edge, *(tables.get(name, name) for name in (edge.source, edge.target))) for edge in edges
+    ]
     usual = [
         (*edge, usual_table(edge.source), usual_table(edge.target, edge.kind == "data"))
         for edge in edges

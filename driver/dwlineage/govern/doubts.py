@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from dwlineage.wording import abridged
+
 if TYPE_CHECKING:
     import psycopg
 
@@ -79,8 +81,8 @@ def guessed_edges(connection: "psycopg.Connection", targets: Iterable[str]) -> s
 def _line(doubts: list[Doubt]) -> str:
     """The first of the doubts that one statement raises."""
     first = doubts[0]
-    others = len({each.name for each in doubts if each.name} - {first.name})
-    subject = f"{first.name}{f' and {others:,} more' if others else ''}: " if first.name else ""
+    names = list(dict.fromkeys(each.name for each in doubts if each.name))
+    subject = f"{abridged(names, 1)}: " if first.name else ""
     reason = " ".join(first.reason.split())
     reason = reason if len(reason) <= _REASON_WIDTH else reason[: _REASON_WIDTH - 1] + "…"
     return f"  {subject}{reason}  ({first.file}:{first.line})"

@@ -9,6 +9,7 @@ from sqlglot.tokenizer_core import Token
 from dwlineage.dialects import words
 from dwlineage.model import Action, Return, Run
 from dwlineage.parse.span import ANY_NAME, NAME, Text
+from dwlineage.wording import abridged
 
 _MOST_NAMED = 5
 
@@ -127,5 +128,4 @@ def leftovers_of(text: Text, actions: Sequence[Action]) -> str | None:
             rest.leave(None if moves_data else f"the {rest.peek().upper()}")
         done = max(done, end)
     named = list(dict.fromkeys(text.leftovers))
-    more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
-    return f"not understood: {', '.join(named[:_MOST_NAMED])}{more}" if named else None
+    return f"not understood: {abridged(named, _MOST_NAMED)}" if named else None

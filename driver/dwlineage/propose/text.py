@@ -9,6 +9,7 @@ import tomlkit
 from dwlineage.propose import choices
 from dwlineage.propose.choices import Dialects, Files, Group
 from dwlineage.propose.survey import Survey
+from dwlineage.wording import counted
 
 _MOST_LISTED = 20
 
@@ -44,10 +45,6 @@ def _comment(text: str) -> str:
     return "# " + "".join(each if each.isprintable() else "?" for each in text)
 
 
-def _files(count: int) -> str:
-    return f"{count:,} file" + "s" * (count != 1)
-
-
 def _pattern(path: PurePosixPath, is_folder: bool = True) -> str:
     plain = re.sub(r"[\[\]*?\\]|^[!#]", r"\\\g<0>", str(path))
     return _quoted(f"{plain}/**" if is_folder else f"/{plain}")
@@ -59,7 +56,7 @@ def _exclusions(unused: list[Group]) -> Iterator[str]:
         return
     yield "# By their names these hold tests or old code. Take out any that the warehouse runs."
     yield "exclude = ["
-    yield from (f"    {_pattern(each.path)},  # {_files(each.files)}" for each in unused)
+    yield from (f"    {_pattern(each.path)},  # {counted(each.files, 'file')}" for each in unused)
     yield "]"
 
 
@@ -68,7 +65,9 @@ def _dialect(dialects: Dialects | None) -> Iterator[str]:
         yield "# No file shows its dialect for sure, so each one's is guessed."
         yield '# dialect = "postgres"'
         return
-    votes = ", ".join(f"{name} in {_files(count)}" for name, count in dialects.votes.most_common())
+    votes = ", ".join(
+        f"{name} in {counted(count, 'file')}" for name, count in dialects.votes.most_common()
+    )
     yield f"# There are sure signs of {votes}."
     if dialects.is_settled:
         yield f'dialect = "{dialects.usual}"'
@@ -81,7 +80,7 @@ def _other_dialects(source: str, files: Files, dialects: Dialects) -> Iterator[s
     for group, dialect in dialects.exceptions.items():
         is_folder = group.path not in files
         if is_folder or dialects.is_settled:
-            why = f"There are sure signs of {dialect} in {_files(group.files)} here."
+            why = f"There are sure signs of {dialect} in {counted(group.files, 'file')} here."
             setting = f'dialect = "{dialect}"'
             yield from _entry(source, why, _pattern(group.path, is_folder), setting, is_set=True)
 
@@ -90,7 +89,7 @@ def _to_fill_in(title: str, table: str, uses: Mapping[str, list[PurePosixPath]])
     if uses:
         yield from ("", f"# {title}", f"[{table}]")
     for name, paths in list(uses.items())[:_MOST_LISTED]:
-        yield _comment(f'{_key(name)} = ""  # in {_files(len(paths))}, such as {paths[0]}')
+        yield _comment(f'{_key(name)} = ""  # in {counted(len(paths), "file")}, such as {paths[0]}')
     if rest := list(uses)[_MOST_LISTED:]:
         yield _comment(f"{len(rest):,} more are in fewer files, such as {rest[0]}.")
 
@@ -119,7 +118,9 @@ def _lines(name: str, survey: Survey) -> Iterator[str]:
     yield _OPENING
     if survey.unsupported:
         yield "# These can carry data flow, but are not read:"
-        yield from (f"#   {kind}, {_files(count)}" for kind, count in survey.unsupported.items())
+        yield from (
+            f"#   {kind}, {counted(count, 'file')}" for kind, count in survey.unsupported.items()
+        )
         yield ""
     yield from (f"[{source}]", 'paths = ["."]', "", *_exclusions(unused), "")
     yield from _dialect(dialects)

@@ -219,9 +219,9 @@ class Selector:
                     raise RefusedError(f"in a window, {reason}")
                 shape.partitions += [] if keys in shape.partitions else [keys]
                 # Ties may fall otherwise, and the partition is told by the other outputs.
+                function = self.examiner.functions.get(name_of(window.this))
                 is_by_position = name_of(window.this) not in _IGNORE_TIES and (
-                    window.args.get("spec")
-                    or not self.examiner.functions.get(name_of(window.this), (True,))[0]
+                    window.args.get("spec") or (function and not function.aggregates)
                 )
                 output.is_unstable |= bool(is_by_position) and all(sql(k) in outputs for k in keys)
         choices = [*shape.partitions]

@@ -139,7 +139,6 @@ def snapshot(url: str, seconds: float) -> Iterator[Warehouse]:
     # The planner cannot tell how many rows are traced, and guesses too few.
     settings = {"enable_nestloop": "off", "work_mem": "64MB"}
     with open_database(url) as connection, read_only(connection, **settings):
-        connection.prepare_threshold = None
         try:
             yield Warehouse(connection, seconds)
         except psycopg.errors.QueryCanceled:

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 
 from dwlineage.govern.doubts import guessed_edges
 from dwlineage.viewer.database import Reader, Row
+from dwlineage.viewer.folds import fold_node
 from dwlineage.viewer.hints import hints
 from dwlineage.viewer.layout import HEADER, ROW, Box, Gaps, Layout
 from dwlineage.viewer.links import Link, Links
@@ -37,7 +38,8 @@ def _shortened(text: str, longest: int) -> str:
 def edges(reader: Reader, view: View) -> list[tuple[object, ...]]:
     """The view's whole subgraph, with nothing folded or cut off."""
     scene = Scene(Links(reader, view, is_whole=True), UNLIMITED)
-    return [link[:6] for link in sorted(scene.drawn.values(), key=lambda x: (x.depth, x[:3]))]
+    links = sorted(scene.drawn.values(), key=lambda link: (link.depth, link.key))
+    return [link[: len(EDGE_COLUMNS)] for link in links]
 
 
 def _nodes(reader: Reader, scene: Scene) -> dict[str, Row]:
@@ -54,7 +56,7 @@ def _nodes(reader: Reader, scene: Scene) -> dict[str, Row]:
         marks = [node["kind"], *(mark for mark in ("deduced", "partial") if node[mark])]
         node["marks"] = " · ".join(mark for mark in marks if mark != "table")
     for fold, held in scene.folds.items():
-        nodes[fold] = {"name": fold, "kind": "more", "label": f"and {len(held):,} more"}
+        nodes[fold] = fold_node(fold, len(held))
     return nodes
 
 
@@ -113,7 +115,9 @@ def _link_counts(scene: Scene) -> Row:
     links, drawn = scene.links, len(scene.drawn)
     if not (scene.folds or scene.is_cut_off or len(links.roots) < len(links.children)):
         return {"drawn": drawn, "total": drawn}
-    drawn -= sum(not scene.folds.keys().isdisjoint(ends[:2]) for ends in scene.drawn)
+    drawn -= sum(
+        source in scene.folds or target in scene.folds for source, target, _ in scene.drawn
+    )
     is_known = len(links.roots) >= len(links.children)
     return {"drawn": drawn, "total": len(Scene(links, UNLIMITED).drawn) if is_known else None}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dwlineage.viewer.database import Reader, Row
 from dwlineage.viewer.view import Direction, View
+from dwlineage.wording import counted
 
 
 def _constants(reader: Reader, name: str) -> Iterator[Row]:
@@ -24,20 +25,20 @@ def _beyond(reader: Reader, view: View, focus: Row) -> Iterator[Row]:
             reader.tuples("beyond", name=focus["name"], direction=direction, graph=graph)[0][0]
         )
 
-    def some(number: int) -> str:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
-
     for direction in ("upstream", "downstream"):
         found = count(direction, view.graph)
         if found and direction not in view.directions:
-            text = f"The direction hides {some(found)} {direction}."
+            text = f"The direction hides {counted(found, noun)} {direction}."
             yield {"text": text, "link": "Show both sides", "changes": {"direction": None}}
         elif found:
-            text = f"The least weight, or what is hidden, keeps out {some(found)} {direction}."
+            kept_out = counted(found, noun)
+            text = f"The least weight, or what is hidden, keeps out {kept_out} {direction}."
             changes = dict.fromkeys(("min_weight", "hide", "hide_kind"))
             yield {"text": text, "link": "Show all", "changes": changes}
         elif direction in view.directions and (found := count(direction, "impact")):
-            text = f"No data flows {direction}, but filters join it to {some(found)} there."
+            text = (
+                f"No data flows {direction}, but filters join it to {counted(found, noun)} there."
+            )
             yield {"text": text, "link": "Show the impact", "changes": {"graph": "impact"}}
 
 
@@ -48,4 +49,4 @@ def hints(reader: Reader, view: View, focus: Row, has_edges: bool) -> list[Row]:
         found += _constants(reader, focus["name"])
     if not has_edges and focus["kind"] in ("column", "table", "view", "report", "file"):
         found += _beyond(reader, view, focus)
-    return found or [{"text": "No edge fits this view."}] * (not has_edges)
+    return found if found or has_edges else [{"text": "No edge fits this view."}]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
+from dwlineage.viewer.folds import is_fold
 from dwlineage.viewer.graphviz import Point, height_at, place
 from dwlineage.viewer.links import Link
 
@@ -112,7 +113,7 @@ class Layout:
 
         def wanted(row: str) -> tuple[bool, float]:
             ports = [self.boxes[card].port(node) for node, card in others[row]]
-            return row.startswith("more:"), fmean(ports) if ports else 0
+            return is_fold(row), fmean(ports) if ports else 0
 
         for _ in range(_SWEEPS):
             for box in sorted(self.boxes.values(), key=lambda box: box.rank):

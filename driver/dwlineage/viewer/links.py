@@ -22,6 +22,10 @@ class Link(NamedTuple):
     source_card: str  # a column's table, else the node itself
     target_card: str
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.source, self.target, self.kind
+
     def near(self, direction: Direction) -> tuple[str, str]:
         """The node and card on the side of the focus."""
         if direction == "upstream":

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from dwlineage.viewer.folds import fold_of_cards, fold_of_rows
 from dwlineage.viewer.links import Link, Links
 from dwlineage.viewer.view import Direction
 
@@ -56,7 +57,7 @@ class Scene:
 
     def _show_all_columns(self, card: str) -> None:
         """Also those with no link."""
-        fold = f"more:rows:{card}"
+        fold = fold_of_rows(card)
         for column in self.links.children:
             if self._is_full(card, column, fold):
                 self.folds[fold].add(column)
@@ -88,10 +89,10 @@ class Scene:
         """Draw the heaviest links and fold the rest. Gives the nodes reached."""
         reached: dict[str, None] = {}
         fans: defaultdict[str, list[Link]] = defaultdict(list)
-        for link in sorted(links, key=lambda link: (link.is_cut, -(link.weight or 0), link[:3])):
+        for link in sorted(links, key=lambda link: (link.is_cut, -(link.weight or 0), link.key)):
             fans[link.near(direction)[1]].append(link)
         for near_card, fan in fans.items():
-            fold = f"more:{side}:{near_card}"
+            fold = fold_of_cards(side, near_card)
             new = dict.fromkeys(
                 card for link in fan if (card := link.far(direction)[1]) not in self.cards
             )
@@ -99,7 +100,7 @@ class Scene:
             folded = set(list(new)[int(room) :]) if len(new) > room + _FEW else set()
             for link in fan:
                 node, card = link.far(direction)
-                rows = f"more:rows:{card}"
+                rows = fold_of_rows(card)
                 if card in folded:
                     self._fold(link, direction, fold, fold, card)
                 elif node != card and self._is_full(card, node, rows):
@@ -121,7 +122,7 @@ class Scene:
             self.folds[fold].add(held)
 
     def _draw(self, link: Link) -> bool:
-        if link[:3] in self.drawn:
+        if link.key in self.drawn:
             return True
         new_cards = {link.source_card, link.target_card} - self.cards.keys()
         if (
@@ -130,7 +131,7 @@ class Scene:
         ):
             self.is_cut_off = True
             return False
-        self.drawn[link[:3]] = link
+        self.drawn[link.key] = link
         self._show(link.source, link.source_card)
         self._show(link.target, link.target_card)
         return True

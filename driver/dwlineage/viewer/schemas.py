@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from dwlineage.viewer.database import Reader, Row
 from dwlineage.viewer.drawing import label, placed
+from dwlineage.viewer.folds import fold_node, fold_of_rows
 from dwlineage.viewer.layout import Gaps
 from dwlineage.viewer.links import Link
 from dwlineage.viewer.view import SchemasView
+from dwlineage.wording import counted
 
 _MOST_SCHEMAS, _MOST_ARROWS = 120, 250
 _TABLES_AT_A_TIME = 20
@@ -25,34 +27,26 @@ class _Flow(NamedTuple):
     links: int
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _fold(schema: str) -> str:
-    return f"more:rows:{schema}"
-
-
 def _rows(schema: str, members: list[Row], view: SchemasView) -> list[Row]:
     """Its most linked tables, and a fold that stands for the others."""
     if schema not in view.open:
         return []
-    room = _TABLES_AT_A_TIME * (1 + view.more.count(_fold(schema)))
+    room = _TABLES_AT_A_TIME * (1 + view.more.count(fold_of_rows(schema)))
     rows = [each | {"label": label(each["name"], schema)} for each in members[:room]]
     if rest := len(members[room:]):
-        rows.append({"name": _fold(schema), "kind": "more", "label": f"and {rest:,} more"})
+        rows.append(fold_node(fold_of_rows(schema), rest))
     return rows
 
 
 def _card(schema: str, members: list[Row], inside: int, view: SchemasView) -> Row:
     kinds = {each["kind"] for each in members}
     noun = "table" if kinds <= {"table", "view"} else kinds.pop() if len(kinds) == 1 else "object"
-    own = f" · {_counted(inside, 'link')} inside" if inside else ""
+    own = f" · {counted(inside, 'link')} inside" if inside else ""
     return {
         "name": schema,
         "kind": "schema",
         "label": schema,
-        "subtitle": _counted(len(members), noun) + own,
+        "subtitle": counted(len(members), noun) + own,
         "inside": inside,
         "is_open": schema in view.open,
     }
@@ -67,7 +61,7 @@ def schemas(reader: Reader, view: SchemasView) -> Row:
     shown = [row["name"] for held in rows.values() for row in held]
 
     def end(schema: str, table: str | None) -> str:
-        return table or (_fold(schema) if rows[schema] else schema)
+        return table or (fold_of_rows(schema) if rows[schema] else schema)
 
     inside: Counter[str] = Counter()
     arrows: dict[Link, int] = {}
@@ -86,11 +80,11 @@ def schemas(reader: Reader, view: SchemasView) -> Row:
     drawing = placed(cards, rows, list(arrows), Gaps(150 if shown else 56, 22))
     for edge, links in zip(drawing["edges"], arrows.values(), strict=True):
         edge["count"] = links
-    others = len(members) - len(names)
-    notes = [f"{_counted(others, 'schema')} with few links are not drawn."] * bool(others)
-    notes += [f"The thinnest arrows, with {_counted(left_out, 'link')}, are not drawn."] * bool(
-        left_out
-    )
+    notes = []
+    if others := len(members) - len(names):
+        notes.append(f"{counted(others, 'schema')} with few links are not drawn.")
+    if left_out:
+        notes.append(f"The thinnest arrows, with {counted(left_out, 'link')}, are not drawn.")
     return drawing | {
         "start": names[0] if names else None,
         "schemas": len(members),

@@ -6,7 +6,8 @@ import typer
 
 from dwlineage.cli.differences import diff_lines
 from dwlineage.cli.options import Dsn, Format, FormatOption, store
-from dwlineage.cli.output import counted, one_line, print_result, remark
+from dwlineage.cli.output import one_line, print_result, remark
+from dwlineage.wording import counted
 
 
 def diff(

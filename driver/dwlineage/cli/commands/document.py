@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from dwlineage.cli.options import Dsn, store
-from dwlineage.cli.output import counted, remark
+from dwlineage.cli.output import remark
 from dwlineage.errors import UsageError
+from dwlineage.wording import counted
 
 
 def document(

@@ -1,6 +1,7 @@
 """The command that writes lineage for other tools."""
 
 import json
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated
 
@@ -20,8 +21,9 @@ from dwlineage.cli.options import (
     Semantic,
     store,
 )
-from dwlineage.cli.output import counted, print_rows, remark
+from dwlineage.cli.output import print_rows, remark
 from dwlineage.errors import UsageError
+from dwlineage.wording import counted
 
 
 class Export(StrEnum):
@@ -136,7 +138,7 @@ def export(
                 [name, direction.value, graph.value, depth, min_weight, hide, hide_kind, semantic],
             )
         edges = [drawings.Edge(*row) for row in rows]
-        names = sorted({each for edge in edges for each in edge[:2]})
+        names = sorted({each for edge in edges for each in (edge.source, edge.target)})
         tables: dict[str, str] = dict(connection.execute(_TABLES, [names]).fetchall())
         if form is Export.CSV:
             print_rows(*matrix(edges, tables), Format.CSV)
@@ -148,8 +150,8 @@ def export(
             if post is not None:
                 remark(f"Sent {counted(catalog.post(events), 'event')} to {catalog.host}.")
                 return
-            lines = map(json.dumps, events)
+            lines: Iterator[str] = map(json.dumps, events)
         else:
-            lines = getattr(drawings, form.value)(edges, tables)
+            lines = drawings.BY_FORMAT[form](edges, tables)
         for line in lines:
             print(line)

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from dwlineage.cli.output import counted, remark
+from dwlineage.cli.output import remark
 from dwlineage.errors import UsageError
+from dwlineage.wording import counted
 
 PASSWORD_VARIABLE = "DWLINEAGE_REPORT_PASSWORD"
 _FAILURES_SHOWN = 10

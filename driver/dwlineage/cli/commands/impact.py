@@ -1,7 +1,8 @@
 """The command that lists what a change would reach."""
 
+from collections import Counter
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,14 +13,14 @@ from dwlineage.cli.options import (
     Name,
     store,
 )
-from dwlineage.cli.output import counted, print_result, print_rows, remark
+from dwlineage.cli.output import one_line, print_result, print_rows, remark
 from dwlineage.errors import UsageError
 from dwlineage.govern.doubts import doubts_of_change, verdict
+from dwlineage.wording import counted
 
 if TYPE_CHECKING:
     import psycopg
 
-_REACH = "SELECT * FROM lineage.impact(%s)"
 _TABLES = """
     SELECT count(DISTINCT parent) FROM lineage.objects WHERE kind = 'column' AND name = ANY (%s)
 """
@@ -44,21 +45,38 @@ class Change(StrEnum):
     RETYPE = "retype"
 
 
-def _headline(rows: list[Any], tables_of_columns: int) -> str:
-    fails, values, filtered, users = (
-        sum(row[2] == effect for row in rows) for effect in ("fails", "values", "rows", "reads")
-    )
+class _Reached(NamedTuple):
+    """A row of `lineage.impact`."""
+
+    name: str
+    kind: str
+    effect: str
+    weight: float
+    depth: int
+    file: str | None
+    line: int | None
+
+
+def _reach(connection: "psycopg.Connection", name: str) -> list[_Reached]:
+    return [
+        _Reached(*row) for row in connection.execute("SELECT * FROM lineage.impact(%s)", [name])
+    ]
+
+
+def _headline(rows: list[_Reached], tables_of_columns: int) -> str:
+    effects = Counter(row.effect for row in rows)
+    fails, users = effects["fails"], effects["reads"]
     return (
         f"{counted(fails, 'statement')} {'fails' if fails == 1 else 'fail'};"
-        f" values change in {counted(values, 'column')} of {counted(tables_of_columns, 'table')};"
-        f" rows change in {counted(filtered, 'table')};"
-        f" cost of change {sum(row[3] for row in rows if row[2] != 'reads'):.1f}"
+        f" values change in {counted(effects['values'], 'column')}"
+        f" of {counted(tables_of_columns, 'table')};"
+        f" rows change in {counted(effects['rows'], 'table')};"
+        f" cost of change {sum(row.weight for row in rows if row.effect != 'reads'):.1f}"
     ) + (f"; {counted(users, 'user')} affected" if users else "")
 
 
-def _print_reports(connection: "psycopg.Connection", rows: list[Any], output: Format) -> None:
-    """`rows` are those of `lineage.impact`."""
-    reached = [[row[place] for row in rows] for place in range(3)]
+def _print_reports(connection: "psycopg.Connection", rows: list[_Reached], output: Format) -> None:
+    reached = [it.name for it in rows], [it.kind for it in rows], [it.effect for it in rows]
     reports = connection.execute(_REPORTS, reached).fetchall()
     if not reports:
         return
@@ -67,7 +85,7 @@ def _print_reports(connection: "psycopg.Connection", rows: list[Any], output: Fo
     for name, fields, has_other_rows in reports[:_MOST_REPORTS]:
         effects = [f"values change in {counted(fields, 'field')}"] if fields else []
         effects += ["rows change"] if has_other_rows else []
-        say(f"  {name}: {'; '.join(effects) or 'a statement fails'}")
+        say(f"  {one_line(name)}: {'; '.join(effects) or 'a statement fails'}")
     if left := reports[_MOST_REPORTS:]:
         say(f"  … and {len(left)} more; the function lineage.impact lists them all.")
     if output is Format.TABLE:
@@ -75,13 +93,12 @@ def _print_reports(connection: "psycopg.Connection", rows: list[Any], output: Fo
 
 
 def _print_reach(connection: "psycopg.Connection", name: str, output: Format) -> None:
-    cursor = connection.execute(_REACH, [name])
-    rows = cursor.fetchall()
+    rows = _reach(connection, name)
     _print_reports(connection, rows, output)
-    [(tables,)] = connection.execute(_TABLES, [[row[0] for row in rows if row[2] == "values"]])
+    [(tables,)] = connection.execute(_TABLES, [[it.name for it in rows if it.effect == "values"]])
     (print if output is Format.TABLE else remark)(_headline(rows, tables))
     if output is not Format.TABLE:
-        print_rows([column.name for column in cursor.description or ()], rows, output)
+        print_rows(_Reached._fields, rows, output)
     elif rows:
         print()
         shown = [
@@ -128,7 +145,7 @@ def impact(
             query = "SELECT * FROM lineage.change_impact(%s, %s, %s)"
             kind = change or Change.RETYPE
             consequences = connection.execute(query, [name, kind.value, new_type])
-            _print_reports(connection, connection.execute(_REACH, [name]).fetchall(), output)
+            _print_reports(connection, _reach(connection, name), output)
             _print_consequences(consequences, output)
         else:
             _print_reach(connection, name, output)

@@ -7,7 +7,8 @@ import typer
 
 from dwlineage.cli.extras import require
 from dwlineage.cli.options import Dsn, Encoding, Format, FormatOption, store
-from dwlineage.cli.output import counted, print_result, print_rows, printable_lines, remark
+from dwlineage.cli.output import print_result, print_rows, printable_lines, remark
+from dwlineage.wording import counted
 
 app = typer.Typer(
     name="indicators",
@@ -128,8 +129,8 @@ def find(
             print_result(source.connection.execute(best.query), output)
     elif output is Format.TABLE:
         rows = (
-            (*each[:2], ", ".join(each.tables), *each[3:5], "; ".join(each.caveats))
-            for each in solutions
+            (rank, formula, ", ".join(tables), joinability, rows, "; ".join(caveats))
+            for rank, formula, tables, joinability, rows, caveats, _ in solutions
         )
         print_rows(Solution._fields[:-1], rows, output)
         for each in solutions:

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from dwlineage.cli.loader import absolute
-from dwlineage.cli.output import counted, remark
+from dwlineage.cli.output import remark
 from dwlineage.errors import LineageError
+from dwlineage.wording import counted
 
 
 def init(

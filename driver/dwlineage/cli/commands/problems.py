@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dwlineage.cli.options import Dsn, Format, FormatOption, store
-from dwlineage.cli.output import counted, one_line, print_result, remark
+from dwlineage.cli.output import one_line, print_result, remark
 from dwlineage.errors import LineageError
 from dwlineage.govern.problems import line_in_question, rival_of
 from dwlineage.store.queries import named_query
+from dwlineage.wording import abridged, counted
 
 if TYPE_CHECKING:
     import psycopg
@@ -40,12 +41,12 @@ def _groups(connection: "psycopg.Connection", source: str | None) -> Iterator[st
     groups = connection.execute("SELECT * FROM lineage.problem_groups(%s)", [source])
     for number, (cause, cure, count, at_stake, subjects) in enumerate(groups):
         stake = f", with {counted(at_stake, 'table or column', 'tables and columns')} at stake"
-        yield "\n" * bool(number) + f"{cause}: {counted(count, 'problem')}{stake * bool(at_stake)}"
+        if number:
+            yield ""
+        yield f"{cause}: {counted(count, 'problem')}{stake if at_stake else ''}"
         yield f"  To do: {cure}"
         if subjects:
-            more = len(subjects[_SUBJECTS_SHOWN:])
-            first = one_line(", ".join(subjects[:_SUBJECTS_SHOWN]))
-            yield f"  Concerns: {first}" + f" and {more:,} more" * bool(more)
+            yield f"  Concerns: {one_line(abridged(subjects, _SUBJECTS_SHOWN))}"
         yield from entries[cause]
 
 

@@ -6,7 +6,8 @@ import typer
 
 from dwlineage.cli.loader import loader_for
 from dwlineage.cli.options import Dsn
-from dwlineage.cli.output import counted, remark
+from dwlineage.cli.output import remark
+from dwlineage.wording import counted
 
 
 def remove(

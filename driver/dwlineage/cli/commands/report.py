@@ -1,14 +1,14 @@
 """The command that prints the report, as text, Markdown or JSON."""
 
-import re
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from dwlineage.cli.options import Days, Dsn, store
-from dwlineage.cli.output import json_text, printable_lines, table_cell, table_lines
+from dwlineage.cli.output import json_text, one_line, printable_lines, table_cell, table_lines
+from dwlineage.export.markdown import plain_text
 from dwlineage.govern.doubts import verdict
 
 if TYPE_CHECKING:
@@ -26,24 +26,29 @@ _ROWS = 10
 
 
 def _plain(value: object) -> str:
-    """An underscore inside a word means nothing in Markdown."""
-    return re.sub(r"[\\`*\[\]<>|&~@!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", table_cell(value))
+    return plain_text(table_cell(value))
+
+
+def _markdown_table(columns: list[str], rows: list[Any]) -> Iterator[str]:
+    yield f"| {' | '.join(map(_plain, columns))} |"
+    yield "|" + " --- |" * len(columns)
+    yield from (f"| {' | '.join(map(_plain, row))} |" for row in rows)
 
 
 def _lines(report: "Report", is_markdown: bool) -> Iterator[str]:
     yield "# Warehouse report" if is_markdown else "Warehouse report"
     if report.notes:
         yield ""
-    yield from (f"- {_plain(note)}" if is_markdown else f"Note: {note}" for note in report.notes)
+    for note in report.notes:
+        yield f"- {_plain(note)}" if is_markdown else f"Note: {one_line(note)}"
     for section in report.sections:
         rows = section.rows[: None if section.key == "coverage" else _ROWS]
         if not rows:
             continue
         title = f"{section.title} ({section.size:,})"
         if is_markdown:
-            table = [section.columns, ["---"] * len(section.columns), *rows]
             yield f"\n## {title}\n"
-            yield from (f"| {' | '.join(map(_plain, row))} |" for row in table)
+            yield from _markdown_table(section.columns, rows)
         else:
             yield f"\n{title}"
             yield from (f"  {line}" for line in table_lines(section.columns, rows))

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from dwlineage.cli.options import Dialect, Dsn, Encoding, Format, FormatOption, Quiet, Schema, store
-from dwlineage.cli.output import counted, print_result, remark, remark_problems
+from dwlineage.cli.output import print_result, remark, remark_problems
 from dwlineage.dialects import dialect_named
 from dwlineage.store.queries import named_query
+from dwlineage.wording import counted
 
 app = typer.Typer(
     name="schedule", help="Load the scheduler's jobs, and check them.", no_args_is_help=True

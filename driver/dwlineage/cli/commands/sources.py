@@ -2,10 +2,7 @@
 
 from dwlineage.cli.options import Dsn, Format, FormatOption, store
 from dwlineage.cli.output import print_result, print_rows
-
-
-def _first_of(paths: list[str]) -> str:
-    return paths[0] + (f" and {len(paths) - 1} more" if paths[1:] else "")
+from dwlineage.wording import abridged
 
 
 def sources(output: FormatOption = Format.TABLE, dsn: Dsn = None) -> None:
@@ -27,7 +24,7 @@ def sources(output: FormatOption = Format.TABLE, dsn: Dsn = None) -> None:
         query = f"SELECT {', '.join(header)} FROM lineage.sources ORDER BY name"
         rows = connection.execute(query).fetchall()
     if output is Format.TABLE:
-        rows = [(*figures, _first_of(paths)) for *figures, paths in rows]
+        rows = [(*figures, abridged(paths, 1)) for *figures, paths in rows]
     print_rows(header, rows, output)
 
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dwlineage.cli.options import Dsn, Format, FormatOption, store
-from dwlineage.cli.output import counted, print_rows, remark
+from dwlineage.cli.output import print_rows, remark
 from dwlineage.errors import LineageError, UsageError
 from dwlineage.govern.doubts import among, doubts_about, verdict
+from dwlineage.wording import counted
 
 if TYPE_CHECKING:
     import psycopg

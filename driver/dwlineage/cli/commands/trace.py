@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dwlineage.cli.options import Depth, Dsn, Format, FormatOption, pairs, store
-from dwlineage.cli.output import counted, one_line, print_json, print_rows, remark, table_lines
+from dwlineage.cli.output import one_line, print_json, print_rows, remark, table_lines
+from dwlineage.wording import counted
 
 if TYPE_CHECKING:
     from dwlineage.trace.tracing import Traced

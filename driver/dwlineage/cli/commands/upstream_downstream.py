@@ -30,17 +30,15 @@ if TYPE_CHECKING:
 _RESULTS_SHOWN = 10
 
 
-def _logic_in(connection: "Connection", name: str, steps: list[Step], depth: int | None) -> Logic:
+def _logic_in(connection: "Connection", start: str, steps: list[Step], depth: int | None) -> Logic:
     """That of each node whose branch the tree opens."""
-    [(start,)] = connection.execute("SELECT name FROM lineage.find(%s)", [name])
     opened = (step.source for step in steps if not depth or step.depth < depth)
     names = {start, *(step.target for step in steps), *filter(None, opened)}
     return logic_of(connection, names, {(step.file, step.line) for step in steps})
 
 
-def _returned(connection: "Connection", name: str, steps: list[Step]) -> list[str]:
+def _returned(connection: "Connection", start: str, steps: list[Step]) -> list[str]:
     """The columns that routines return from the tree. They are in no graph, so it lacks them."""
-    [(start,)] = connection.execute("SELECT name FROM lineage.find(%s)", [name])
     names = list({start, *(step.target for step in steps)})
     return [
         each for (each,) in connection.execute(named_query("returned_columns"), {"names": names})
@@ -75,9 +73,10 @@ def _trail_command(direction: str, description: str) -> Callable[..., None]:
             steps = [Step(*row) for row in rows]
             doubts = doubts_about(connection, [name], direction, graph.value)
             guessed = guessed_edges(connection, (step.target for step in steps))
+            [(start,)] = connection.execute("SELECT name FROM lineage.find(%s)", [name])
             has_logic = direction == "upstream" and output is Format.TABLE
-            logic = _logic_in(connection, name, steps, depth) if has_logic else Logic()
-            returned = _returned(connection, name, steps) if direction == "downstream" else []
+            logic = _logic_in(connection, start, steps, depth) if has_logic else Logic()
+            returned = _returned(connection, start, steps) if direction == "downstream" else []
         if depth and steps:
             doubts = among(doubts, {end for step in steps for end in (step.source, step.target)})
         if output is not Format.TABLE:

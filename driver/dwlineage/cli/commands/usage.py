@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from dwlineage.cli.options import Dialect, Dsn, Encoding, Format, FormatOption, Quiet, Schema, store
-from dwlineage.cli.output import counted, print_rows, remark, remark_problems
+from dwlineage.cli.output import print_rows, remark, remark_problems
 from dwlineage.dialects import dialect_named
 from dwlineage.errors import UsageError
+from dwlineage.wording import counted
 
 app = typer.Typer(
     name="usage", help="Load query logs, which tell who uses what.", no_args_is_help=True

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from dwlineage.wording import abridged
+
 
 @dataclass(frozen=True)
 class Predicate:
@@ -98,9 +100,8 @@ class Doubt:
     cure: str
 
     def __str__(self) -> str:
-        return (
-            f"{self.name}: " * bool(self.name) + self.reason + f" ({self.place})" * bool(self.place)
-        )
+        said = f"{self.name}: {self.reason}" if self.name else self.reason
+        return f"{said} ({self.place})" if self.place else said
 
 
 @dataclass
@@ -132,8 +133,7 @@ class Document:
 
     @property
     def title(self) -> str:
-        more = f" and {len(self.names) - 1} more" if self.names[1:] else ""
-        return f"Source-to-target mapping of {self.names[0]}{more}"
+        return f"Source-to-target mapping of {abridged(self.names, 1)}"
 
     @property
     def loads(self) -> list[Load]:

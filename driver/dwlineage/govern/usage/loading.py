@@ -52,7 +52,8 @@ def _in_database(events: Iterator[Event], database: str, can_reach: bool) -> Ite
     named = re.compile(rf"(?i)(?<!\w){re.escape(database)}[]\"`]?\s*\.")
     own = ("", database.lower())
     for event in events:
-        if event[4].lower() in own or (can_reach and named.search(event[7])):
+        _, _, _, _, runs_in, _, _, query, _ = event
+        if runs_in.lower() in own or (can_reach and named.search(query)):
             yield event
 
 

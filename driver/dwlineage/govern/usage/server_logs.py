@@ -153,13 +153,16 @@ def _events(records: Iterator[Record], clock: Clock, reading: Reading) -> Iterat
     ) in records:
         if state[:2] not in ("00", "01", "02", ""):
             # log_statement logs a query before it runs, and its error afterwards.
-            if (failed := running.pop(session, None)) and failed[7].strip() == culprit.strip():
-                yield (*failed[:8], -1)
+            if failed := running.pop(session, None):
+                *_, query, _ = failed
+                if query.strip() == culprit.strip():
+                    yield (*failed[:-1], -1)
             continue
         found = _STATEMENT.match(message)
         if not found:
             continue
-        query = detail[9:] if detail.startswith("prepare: ") else message[found.end() :]
+        is_prepared = detail.startswith("prepare: ")
+        query = detail.removeprefix("prepare: ") if is_prepared else message[found.end() :]
         try:
             if len(query) > MAX_QUERY:
                 raise ValueError(TOO_LONG)

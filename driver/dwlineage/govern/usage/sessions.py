@@ -126,7 +126,8 @@ class Sessions:
         is_idle = not self._open and not any(map(_may_choose, set(shapes)))
         for event, shape in zip(events, shapes, strict=True):
             chosen = None if is_idle else self._follow(event, shape, dialect)
-            key = usual, event[2], event[4], event[5], chosen
+            _, _, user, _, database, schema, _, _, _ = event
+            key = usual, user, database, schema, chosen
             found.append(known.get(key) or known.setdefault(key, self._context(*key)))
         return found
 
