@@ -5,7 +5,7 @@ DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PAGE := driver/dwlineage/viewer/page
 MAKEFLAGS += --no-print-directory
 .SILENT:
-.PHONY: help load refresh serve psql indicators mcp openlineage test lint bench docs postgres store compiled
+.PHONY: help load refresh serve psql indicators mcp openlineage test lint bench accuracy docs postgres store compiled
 
 ifneq ($(origin DUMP),undefined)
 ifeq ($(value DUMP),)
@@ -19,10 +19,12 @@ override DUMP := $(value DUMP)
 override DIALECT := $(value DIALECT)
 override SCHEMA := $(value SCHEMA)
 override SOURCE := $(value SOURCE)
+override REPOS := $(value REPOS)
+override ONLY := $(value ONLY)
 override PORT := $(value PORT)
 override ALLOW_LOSS := $(filter-out 0 no false,$(value ALLOW_LOSS))
 override MAX_LOSS := $(value MAX_LOSS)
-export DUMP DIALECT SCHEMA SOURCE PORT ALLOW_LOSS MAX_LOSS
+export DUMP DIALECT SCHEMA SOURCE REPOS ONLY PORT ALLOW_LOSS MAX_LOSS
 MAKEOVERRIDES :=
 GUARDS := $${ALLOW_LOSS:+--allow-loss} $${MAX_LOSS:+--max-loss "$$MAX_LOSS"}
 
@@ -36,6 +38,7 @@ help:
 	echo 'make test        run the tests'
 	echo 'make lint        check style and types'
 	echo 'make bench       run the benchmark'
+	echo 'make accuracy    measure docs/accuracy.md again; [REPOS=folder of clones] [ONLY=part]'
 	echo 'make docs        regenerate the reference pages'
 
 load: store
@@ -72,6 +75,10 @@ lint: .venv/.dev
 bench: .venv/.bench postgres
 	.ci/setup chromium
 	$(BIN)/python benchmarks/run.py
+
+accuracy: .venv/.dev .venv/.bench postgres
+	$(BIN)/python benchmarks/run_accuracy.py --update $${REPOS:+--repos "$$REPOS"} \
+		$${ONLY:+--only $$ONLY}
 
 docs: postgres
 	$(BIN)/python docs/generate.py

@@ -1,7 +1,6 @@
 """The benchmark's results as Markdown tables, which can replace their own rows in a page."""
 
 import platform
-import re
 import statistics
 import sys
 from dataclasses import dataclass, field
@@ -10,32 +9,14 @@ from pathlib import Path
 
 import psutil
 from commands import Run
+from tables import Table, markdown, tables_in
 
 from dwlineage.load.workers import cores
-
-Table = dict[str, dict[str, str]]  # by a row's first cell, then by column
 
 _START = "<!-- The output of `make bench` starts here. -->\n"
 _END = "\n<!-- The output of `make bench` ends here. -->"
 _MEASURES, _PROGRAMS, _PHASES = "Measure", "Program", "Seconds by phase"
 _BASE = "B: one process parsing scale 1 with sqlglot[c]"
-
-
-def _markdown(title: str, table: Table) -> str:
-    columns = list(dict.fromkeys(column for row in table.values() for column in row))
-    rows = [[name, *(row.get(column, "") for column in columns)] for name, row in table.items()]
-    lines = [[title, *columns], ["---"] * (1 + len(columns)), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _tables_in(text: str) -> dict[str, Table]:
-    tables = {}
-    for block in re.findall(r"(?:^\|.*\n?)+", text, re.MULTILINE):
-        (title, *columns), _, *rows = (
-            [cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines()
-        )
-        tables[title] = {name: dict(zip(columns, cells, strict=True)) for name, *cells in rows}
-    return tables
 
 
 def _merged(old: Table, new: Table) -> Table:
@@ -113,13 +94,13 @@ class Report:
             f" {platform.system()}, Python {platform.python_version()},"
             f" PostgreSQL {self.postgres}, sqlglot {metadata.version('sqlglot')}."
         )
-        old = _tables_in(earlier)
+        old = tables_in(earlier)
         new = {_MEASURES: self.measures, _PROGRAMS: self.programs, _PHASES: self.phases}
         tables = {title: _merged(old.get(title, {}), table) for title, table in new.items()}
         machines = [machine]
         if tables != new:  # The rows that are kept may be from another machine.
             machines += [line for line in earlier.splitlines() if line and line[0] != "|"]
-        blocks = [_markdown(title, table) for title, table in tables.items() if table]
+        blocks = [markdown(title, table) for title, table in tables.items() if table]
         return "\n\n".join([*dict.fromkeys(machines), *blocks])
 
     def update(self, page: Path) -> None:

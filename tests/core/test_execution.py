@@ -1,7 +1,7 @@
 """Whatever a column is seen to change when the code really runs, the product says it reaches.
 
 `execution` describes the method, and `program_files` the form of a program. `--seeds N` runs more
-generated programs, `--mariadb` adds the MySQL ones, and `-s` prints the written programs' score.
+generated programs, and `--mariadb` adds the MySQL ones. `make accuracy` adds up the verdicts.
 """
 
 from collections import Counter
@@ -43,16 +43,12 @@ def mysql(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(scope="module")
-def score():
-    verdicts = Counter()
-    yield verdicts
-    print(f"\nVerdicts on the written programs: {dict(verdicts.most_common())}")
-
-
-def test_written_program_differs_from_its_run_only_as_it_explains(request, claims, score, written):
+def test_written_program_differs_from_its_run_only_as_it_explains(
+    request, claims, record_property, written
+):
     found = set(findings(request.getfixturevalue(written.dialect), written, claims))
-    score.update(each.verdict for each in found)
+    for verdict, count in Counter(each.verdict for each in found).items():
+        record_property(verdict, count)
 
     assert any(each.verdict != "unseen" for each in found), "the rows show no influence"
     assert {each for each in found if each.verdict not in COVERED} == written.excused

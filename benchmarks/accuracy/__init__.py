@@ -1,0 +1,1 @@
+"""The parts of `make accuracy`, which run_accuracy.py starts."""
