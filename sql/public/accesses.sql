@@ -6,8 +6,10 @@ JOIN lineage_store.node AS actor ON actor.id = access.actor_id
 JOIN lineage_store.node AS object ON object.id = access.object_id;
 
 COMMENT ON VIEW lineage.accesses IS
-    'One row per routine or script, table, view or file that its own statements touch, and mode.';
+    'One row per routine or script, object that its own statements touch, and way of touching it. '
+    'What the routines that it calls touch is not included.';
 COMMENT ON COLUMN lineage.accesses.actor IS 'The routine or script.';
 COMMENT ON COLUMN lineage.accesses.object IS 'The table, view or file.';
 COMMENT ON COLUMN lineage.accesses.mode IS
-    'read, write (also REFRESH), or delete (also TRUNCATE and INSERT OVERWRITE).';
+    'read, write or delete. REFRESH counts as a write, and TRUNCATE and INSERT OVERWRITE count as '
+    'a delete.';

@@ -32,7 +32,13 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.change_impact IS
-    'What one kind of change to node disturbs: drop, rename or retype (to new_type, if given). '
-    'effect is blocks (the server refuses the change), fails (code that names it), shifts (an insert '
-    'by position), narrower (a copy whose type holds less), goes (an index or constraint that is '
-    'dropped with it), rebuild, follows (it takes the change on) or review.';
+    E'Lists what would be disturbed if node were dropped, renamed or given a new type. change '
+    'is drop, rename or retype, and new_type may give the new type. effect is one of these:\n\n'
+    '- blocks: the server would refuse the change.\n'
+    '- fails: this code names the object, and would fail.\n'
+    '- shifts: this insert goes by position, and would fail or fill the wrong columns.\n'
+    '- narrower: this copy of the column has a type that holds less.\n'
+    '- goes: this index or constraint would be dropped with the column.\n'
+    '- rebuild: this view, index or constraint would have to be made again.\n'
+    '- follows: this object would change in the same way, as what a star makes does.\n'
+    '- review: this code uses the column, and may now convert it.';

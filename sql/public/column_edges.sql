@@ -17,11 +17,15 @@ LEFT JOIN (
 ) AS guess ON (guess.source_id, guess.target_id) = (edge.source_id, edge.target_id);
 
 COMMENT ON VIEW lineage.column_edges IS
-    'One row per pair of columns of which the first feeds the second (rule R1).';
+    'One row per pair of columns of which the first feeds the second directly.';
 COMMENT ON COLUMN lineage.column_edges.source IS 'The column that is read.';
 COMMENT ON COLUMN lineage.column_edges.target IS 'The column that is written.';
-COMMENT ON COLUMN lineage.column_edges.weight IS 'The largest Wt of its mappings.';
-COMMENT ON COLUMN lineage.column_edges.mappings IS 'How many mappings give this edge.';
+COMMENT ON COLUMN lineage.column_edges.weight IS
+    'How close the target is to a copy of the source, from 0 to 1. If several mappings give the '
+    'edge, it is the largest of their weights.';
+COMMENT ON COLUMN lineage.column_edges.mappings IS
+    'How many mappings give this edge. A mapping is a statement, or a branch of one, that writes '
+    'a table.';
 COMMENT ON COLUMN lineage.column_edges.source_table IS 'The table, view or file of the source.';
 COMMENT ON COLUMN lineage.column_edges.target_table IS 'The table, view or file of the target.';
 COMMENT ON COLUMN lineage.column_edges.guessed IS

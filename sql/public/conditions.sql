@@ -20,12 +20,14 @@ WHERE CASE WHEN condition.use <> 'read' THEN condition.literals IS NOT NULL
            ELSE (condition.source_id, condition.target_id) = (way.source_id, way.target_id) END;
 
 COMMENT ON VIEW lineage.conditions IS
-    'One row per test on constants that a transformation''s source rows pass, '
-    'and per constant that is written beside its target.';
+    'One row per constant that limits the rows in which a source column reaches a target column. '
+    'It is either a test that the source''s rows must pass, or a constant that is written into '
+    'the same rows. The semantic option uses these to rule flows out.';
 COMMENT ON COLUMN lineage.conditions.source IS 'The column that is read.';
 COMMENT ON COLUMN lineage.conditions.target IS 'The column that is written.';
 COMMENT ON COLUMN lineage.conditions.condition IS 'Such as itemid = 50862.';
-COMMENT ON COLUMN lineage.conditions.side IS 'source for a test; target for a constant written.';
+COMMENT ON COLUMN lineage.conditions.side IS
+    'source for a test on the rows that are read; target for a constant that is written.';
 COMMENT ON COLUMN lineage.conditions.column_name IS 'The column that the condition is about.';
 COMMENT ON COLUMN lineage.conditions.literals IS
     'The values that it may have, as they are written.';

@@ -12,11 +12,15 @@ ORDER BY 1, 2, 3, 4, 5, 7, 8;
 COMMENT ON VIEW lineage.connections IS
     'One row per connection that the packages and reports of a source use, and where it leads.';
 COMMENT ON COLUMN lineage.connections.source_name IS 'The source.';
-COMMENT ON COLUMN lineage.connections.name IS 'As the package has it, and --connection takes it.';
+COMMENT ON COLUMN lineage.connections.name IS
+    'The connection''s name, as the package spells it and as --connection takes it.';
 COMMENT ON COLUMN lineage.connections.dialect IS 'The dialect that its SQL is read in.';
-COMMENT ON COLUMN lineage.connections.database_name IS 'NULL for the source''s own.';
-COMMENT ON COLUMN lineage.connections.schema_name IS 'NULL for the source''s search path.';
+COMMENT ON COLUMN lineage.connections.database_name IS
+    'The database that it leads to. NULL means that of the source.';
+COMMENT ON COLUMN lineage.connections.schema_name IS
+    'The schema that it leads to. NULL means the search path of the source.';
 COMMENT ON COLUMN lineage.connections.mapped_by IS
-    'package, or option. NULL if neither says where it leads, so its tables may be misplaced.';
+    'What says where it leads: package, or option for --connection. NULL if neither does, in '
+    'which case its tables may be in the wrong schema.';
 COMMENT ON COLUMN lineage.connections.file IS 'The first file that uses it.';
 COMMENT ON COLUMN lineage.connections.line IS 'The line of a step that uses it.';

@@ -37,6 +37,7 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.diff IS
-    'The column edges that were added, removed or reweighted between two ids of lineage.loads. '
-    'By default to_load is the last load, and from_load the one before to_load. With neither, it '
-    'spans all the loads of the last command: a refresh makes one for each source.';
+    'Lists the column edges that were added, removed or reweighted between two loads, which are '
+    'given by their ids in lineage.loads. By default to_load is the last load, and from_load is '
+    'the one before to_load. If you give neither, it covers everything that the last command did. '
+    'That may be several loads, since a refresh makes one for each source.';

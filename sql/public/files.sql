@@ -28,8 +28,9 @@ COMMENT ON COLUMN lineage.files.source_name IS 'The source that it belongs to.';
 COMMENT ON COLUMN lineage.files.file IS
     'Its path from the source''s root. One that ends in / is a folder that was not entered.';
 COMMENT ON COLUMN lineage.files.status IS
-    'read, by itself or for another file; failed, if no statement of it could be read; '
-    'unsupported, for a kind that can carry data flow and has no scanner; excluded; or other.';
+    'read, if it was read by itself or for another file. failed, if none of its statements could '
+    'be read. unsupported, if it is of a kind that can carry data flow but is not read. excluded, '
+    'if it was left out. other, if it holds no code.';
 COMMENT ON COLUMN lineage.files.reason IS
     'Why it has that status. NULL for a file that was read by itself and fully understood.';
 COMMENT ON COLUMN lineage.files.kind IS

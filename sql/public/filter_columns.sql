@@ -10,11 +10,14 @@ JOIN lineage_store.node AS source_table ON source_table.id = source.table_id
 GROUP BY source.name, target.name, source_table.name;
 
 COMMENT ON VIEW lineage.filter_columns IS
-    'One row per column that decides which rows a table has, and that table.';
+    'One row per table and column that decides which rows the table has, as in a join or a WHERE '
+    'clause.';
 COMMENT ON COLUMN lineage.filter_columns.source IS
-    'The column; or a table that is read although none of its columns is.';
+    'The column. If a statement reads a table but none of its columns, as count(*) does, it is '
+    'that table.';
 COMMENT ON COLUMN lineage.filter_columns.target IS 'The table whose rows it decides.';
 COMMENT ON COLUMN lineage.filter_columns.weight IS
-    'The largest Wf: 1 for a bare column, less inside an expression.';
+    '1 if the column is tested as it is, and less if it is inside an expression. Of several '
+    'tests, the largest weight counts.';
 COMMENT ON COLUMN lineage.filter_columns.source_table IS 'The table of the source.';
 COMMENT ON COLUMN lineage.filter_columns.target_table IS 'The same as target.';

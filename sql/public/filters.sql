@@ -15,19 +15,23 @@ JOIN lineage_store.node AS source_table ON source_table.id = source.table_id
 WHERE lineage_store.is_lasting(mapping.target_id);
 
 COMMENT ON VIEW lineage.filters IS
-    'One row per column that decides the rows of one mapping, and predicate in which it does so. '
-    'Variables and temporary tables are bypassed. It is quickest when asked for a target.';
+    'One row per condition and column in it that decides which rows a statement writes. A '
+    'variable or temporary table is replaced by the columns that fill it. A query is quickest if '
+    'it names the target.';
 COMMENT ON COLUMN lineage.filters.source IS
-    'The column; or a table that is read although none of its columns is.';
+    'The column. If the statement reads a table but none of its columns, as count(*) does, it is '
+    'that table.';
 COMMENT ON COLUMN lineage.filters.target IS 'The table whose rows it decides.';
 COMMENT ON COLUMN lineage.filters.role IS
-    'join; where (also HAVING, QUALIFY and EXCEPT); group (also DISTINCT); order (under a row '
-    'limit); key (of a conflict, a cascade or a partition); or control (an IF or a loop).';
+    'How it decides the rows: join; where, which includes HAVING, QUALIFY and EXCEPT; group, '
+    'which includes DISTINCT; order, for an ORDER BY with a row limit; key, for that of a '
+    'conflict, a cascade or a partition; or control, for an IF or a loop.';
 COMMENT ON COLUMN lineage.filters.weight IS
-    'Wf: 1 for a bare column, less inside an expression.';
+    '1 if the column is tested as it is, and less if it is inside an expression.';
 COMMENT ON COLUMN lineage.filters.expression IS
-    'The predicate or key, as it is written. AND separates predicates, and OR does not. '
-    'NULL where the code names none, as for a key that the DDL gives.';
+    'The condition or key, as it is written. Conditions that are joined by AND have a row each, '
+    'and those joined by OR stay together. NULL if the statement does not spell it out, as for a '
+    'key that only the DDL gives.';
 COMMENT ON COLUMN lineage.filters.file IS 'The file of the predicate.';
 COMMENT ON COLUMN lineage.filters.line IS 'The line of the predicate, or else of its statement.';
 COMMENT ON COLUMN lineage.filters.statement_id IS

@@ -7,5 +7,6 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION lineage.find IS
-    'The object that the other functions take node to mean: the one of that name, in any case, or '
-    'with that unique ending. Otherwise an error that suggests near names.';
+    'Gives the object that the other functions would take node to mean. That is the object of '
+    'that name, in any letter case, or else the only one whose name ends so. If there is none, it '
+    'raises an error that suggests similar names.';

@@ -53,8 +53,9 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.find_indicator IS
-    'The formulas and sets of tables that give an indicator by levels such as ''{geo.country}''. '
-    'joinability is the estimated share of the smallest table''s keys that the others have too, '
-    'rows the estimated size of the result, and query the SQL to run on the warehouse. Solutions '
-    'without caveats rank first, then the more joinable, then the larger. If nothing can answer, '
-    'it warns of what is missing and gives no rows.';
+    E'Lists the formulas and sets of tables that can give an indicator by some levels, such as '
+    '''{geo.country}''. joinability is the estimated share of the smallest table''s keys that '
+    'the other tables have too. rows is the estimated size of the result, and query is the SQL '
+    'to run on the warehouse.\n\n'
+    'Solutions without caveats come first, then the more joinable ones, then the larger ones. If '
+    'there is no solution, it gives no rows, and a warning says what is missing.';

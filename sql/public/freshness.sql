@@ -11,13 +11,17 @@ LEFT JOIN lineage_store.newest_upstream() AS newer
 LEFT JOIN lineage_store.node AS upstream ON upstream.id = newer.upstream_id
 WHERE node.kind IN ('table', 'view') AND node.id NOT IN (SELECT id FROM lineage_store.live_view);
 
-COMMENT ON VIEW lineage.freshness IS 'One row per table or materialized view, by the loaded usage.';
+COMMENT ON VIEW lineage.freshness IS
+    'One row per table or materialized view, with when it was last written according to the '
+    'loaded query logs.';
 COMMENT ON COLUMN lineage.freshness.name IS 'The table.';
 COMMENT ON COLUMN lineage.freshness.last_written IS
     'When a query or call that writes it last ran. NULL if no log shows one.';
 COMMENT ON COLUMN lineage.freshness.stale IS
-    'True if a table whose data reaches it was written later. NULL with no last_written.';
-COMMENT ON COLUMN lineage.freshness.upstream IS 'Of those tables, the one written last.';
+    'True if some table whose data reaches it was written later than it was. NULL if no write is '
+    'known.';
+COMMENT ON COLUMN lineage.freshness.upstream IS
+    'If it is stale, the most recently written of the tables whose data reaches it.';
 COMMENT ON COLUMN lineage.freshness.upstream_written IS 'When that was.';
 COMMENT ON COLUMN lineage.freshness.write_missing IS
     'True if code fills it, yet the logs of its database show no write. Either its load has '

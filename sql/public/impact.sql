@@ -76,8 +76,12 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.impact IS
-    'What a change to node, or to anything in it, affects. effect is fails (a statement that names '
-    'it, listed under the table it writes, its routine or its file), values (a column computed '
-    'from it), rows (a table whose rows it decides) or reads (a user whose logged queries read any '
-    'of these). weight is the largest product along a path; depth, file and line are that path''s '
-    'length and last step.';
+    E'Lists what a change to node, or to anything inside it, would affect. effect is one of '
+    'these:\n\n'
+    '- fails: a statement names it. name is the table that the statement writes, or else its '
+    'routine or file.\n'
+    '- values: this column is computed from it.\n'
+    '- rows: it decides which rows this table has.\n'
+    '- reads: this user''s logged queries read something that is affected.\n\n'
+    'weight is the product of the weights along the strongest path from node. depth is the '
+    'length of that path, and file and line are those of its last step.';

@@ -19,7 +19,8 @@ COMMENT ON VIEW lineage.indicator_columns IS
 COMMENT ON COLUMN lineage.indicator_columns.indicator IS 'The name in lineage.indicators.';
 COMMENT ON COLUMN lineage.indicator_columns.column_name IS 'The column.';
 COMMENT ON COLUMN lineage.indicator_columns.basis IS
-    'declared in the model; a copy or a sum, by lineage; or a suggestion, which no solution uses.';
+    'How that is known: declared, if the model lists the column; copy or sum, if lineage shows it '
+    'to be one; or suggestion, if only its name fits. No solution uses a suggestion.';
 COMMENT ON COLUMN lineage.indicator_columns.origin IS 'The declared columns that it comes from.';
 COMMENT ON COLUMN lineage.indicator_columns.caveat IS
     'Why it may hold other rows than its origin does.';

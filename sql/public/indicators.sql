@@ -13,6 +13,8 @@ FROM lineage_store.indicator;
 COMMENT ON VIEW lineage.indicators IS 'One row per indicator that the model defines or uses.';
 COMMENT ON COLUMN lineage.indicators.name IS 'In lower case.';
 COMMENT ON COLUMN lineage.indicators.unit IS 'As the model gives it.';
-COMMENT ON COLUMN lineage.indicators.aggregate IS 'How it aggregates. Only sum is rolled up.';
+COMMENT ON COLUMN lineage.indicators.aggregate IS
+    'How its values are aggregated. Only a sum can be rolled up to a coarser level.';
 COMMENT ON COLUMN lineage.indicators.formula IS 'As the model gives it.';
-COMMENT ON COLUMN lineage.indicators.formulas IS 'That, and those derived from the others.';
+COMMENT ON COLUMN lineage.indicators.formulas IS
+    'Its own formula, and those that are derived from the formulas of other indicators.';

@@ -21,7 +21,8 @@ JOIN lineage_store.node AS source
 GROUP BY 1, 2, 3, 4;
 
 COMMENT ON VIEW lineage.layer_breaches IS
-    'One row per table that reads a table which lineage.layer_rules do not allow it.';
+    'One row per pair of tables of which one is filled from the other, although '
+    'lineage.layer_rules do not allow that.';
 COMMENT ON COLUMN lineage.layer_breaches.source IS 'The table that is read.';
 COMMENT ON COLUMN lineage.layer_breaches.target IS 'The table that is filled from it.';
 COMMENT ON COLUMN lineage.layer_breaches.source_schema IS 'The source''s schema.';
@@ -29,6 +30,7 @@ COMMENT ON COLUMN lineage.layer_breaches.target_schema IS 'The target''s schema.
 COMMENT ON COLUMN lineage.layer_breaches.kind IS 'data, or filter if no data flows.';
 
 COMMENT ON TABLE lineage.layer_rules IS
-    'What a schema may read besides itself. One with no row may read all. An edit holds at once.';
+    'One row per schema and other schema that it may read. A schema may always read itself, and '
+    'one that has no row may read any. A change to its rows takes effect at once.';
 COMMENT ON COLUMN lineage.layer_rules.schema_name IS 'A schema, or a LIKE pattern for several.';
 COMMENT ON COLUMN lineage.layer_rules.may_read IS 'A schema, or a LIKE pattern for several.';

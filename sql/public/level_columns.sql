@@ -13,4 +13,5 @@ COMMENT ON COLUMN lineage.level_columns.level IS 'Such as geo.country.';
 COMMENT ON COLUMN lineage.level_columns.column_name IS 'The column that gives the level.';
 COMMENT ON COLUMN lineage.level_columns.containment IS
     'The estimated share of the column''s distinct values that are members of its own level.';
-COMMENT ON COLUMN lineage.level_columns.rolled_up IS 'True if its own level is a finer one.';
+COMMENT ON COLUMN lineage.level_columns.rolled_up IS
+    'True if the column holds a finer level, such as cities, which must be rolled up to this one.';

@@ -13,8 +13,11 @@ AS $$
 $$;
 
 COMMENT ON FUNCTION lineage.logic_diff IS
-    'The logic that differs between two ids of lineage.loads, whose defaults are those of '
-    'lineage.diff. Layout, comments and the order of statements do not count, nor do new objects. '
-    'kind is expression (name is its column), filter, step (inside a CTE, variable or temporary '
-    'table) or statement (any other change). old_text is NULL for what was added, and new_text for '
-    'what was removed.';
+    E'Lists the changes of logic between two loads, which are given as for lineage.diff. '
+    'Layout, comments, the order of statements and new objects do not count as changes. '
+    'old_text is NULL for what was added, and new_text is NULL for what was removed. kind is '
+    'one of these:\n\n'
+    '- expression: what fills the column that name gives.\n'
+    '- filter: a condition that decides the rows.\n'
+    '- step: an expression inside a CTE, variable or temporary table.\n'
+    '- statement: any other change.';

@@ -27,13 +27,15 @@ JOIN lineage_store.placed_statement AS statement ON statement.id = mapping.state
 WHERE NOT lineage_store.has_trait(mapping.traits, 'decides');
 
 COMMENT ON VIEW lineage.mapping_classes IS
-    'One row per mapping: a statement, or a branch of one, that writes a table.';
+    'One row per mapping, with its class in the terms of Cui and Widom. A mapping is a statement, '
+    'or a branch of one, that writes a table.';
 COMMENT ON COLUMN lineage.mapping_classes.target IS
     'The table written; for a temporary one, each lasting table that it feeds.';
 COMMENT ON COLUMN lineage.mapping_classes.class IS
-    'filter: each row gives one row or none. dispatcher: any number, as in a join. key-preserving '
-    'aggregator: each group gives a row that shows its key. context-free aggregator: one that does '
-    'not. black box: a row may depend on any other, as with a window, limit or volatile function.';
+    'filter, if each row that is read gives one row or none. dispatcher, if it may give any '
+    'number, as in a join. key-preserving aggregator, if each group of rows gives a row that '
+    'shows the group''s key. context-free aggregator, if that row does not show the key. black '
+    'box, if a row may depend on any other, as with a window, a limit or a volatile function.';
 COMMENT ON COLUMN lineage.mapping_classes.file IS 'The file, relative to its source''s root.';
 COMMENT ON COLUMN lineage.mapping_classes.line IS 'The line on which the statement starts.';
 COMMENT ON COLUMN lineage.mapping_classes.statement_id IS 'The id in lineage.statements.';

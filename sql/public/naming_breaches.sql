@@ -27,7 +27,9 @@ COMMENT ON COLUMN lineage.naming_breaches.pattern IS 'The patterns that it shoul
 COMMENT ON COLUMN lineage.naming_breaches.file IS 'The file that defines it.';
 COMMENT ON COLUMN lineage.naming_breaches.line IS 'The line in that file.';
 
-COMMENT ON TABLE lineage.naming_rules IS 'How objects must be named. An edit holds at once.';
+COMMENT ON TABLE lineage.naming_rules IS
+    'One row per rule for the names of a schema''s objects. A change to its rows takes effect at '
+    'once.';
 COMMENT ON COLUMN lineage.naming_rules.schema_name IS 'A schema, or a LIKE pattern for several.';
 COMMENT ON COLUMN lineage.naming_rules.kind IS 'table, view, column or routine.';
 COMMENT ON COLUMN lineage.naming_rules.pattern IS

@@ -19,8 +19,9 @@ COMMENT ON VIEW lineage.objects IS
 COMMENT ON COLUMN lineage.objects.name IS
     'In lower case and without quotes, such as dw.sales.gross. Files and scripts keep their paths.';
 COMMENT ON COLUMN lineage.objects.kind IS
-    'database, schema, table, view, report, column or file; result (a column that a routine '
-    'returns); or for code: package, routine, script, job (of an ETL tool) or query (of an application).';
+    'For data: database, schema, table, view, report, column, file, or result, which is a column '
+    'that a routine returns. For code: package, routine, script, job (of an ETL tool) or query '
+    '(of an application).';
 COMMENT ON COLUMN lineage.objects.parent IS 'The name of the object that holds it.';
 COMMENT ON COLUMN lineage.objects.deduced IS
     'True if no source defines it, and it is known from its uses only.';
@@ -31,7 +32,8 @@ COMMENT ON COLUMN lineage.objects.file IS
     'The file that defines it; for a deduced object, one that uses it.';
 COMMENT ON COLUMN lineage.objects.line IS 'The line in that file.';
 COMMENT ON COLUMN lineage.objects.partial IS
-    'True if a statement that writes it, or one inside it, was not fully understood.';
+    'True if a statement that writes the object, or a statement inside it, was not fully '
+    'understood.';
 COMMENT ON COLUMN lineage.objects.position IS
     'A column''s place among the known columns of its table, from 1. NULL if no definition has it.';
 COMMENT ON COLUMN lineage.objects.description IS

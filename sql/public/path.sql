@@ -54,5 +54,6 @@ $$;
 
 COMMENT ON TYPE lineage.path_step IS 'A row of lineage.path.';
 COMMENT ON FUNCTION lineage.path IS
-    'The chain of data edges from source to target with the largest product of weights, as '
-    '(step, source, target, weight, expression, file, line). No rows if there is none.';
+    'Gives the strongest chain of data edges from source to target, which is the one with the '
+    'largest product of weights. Each edge is a row of (step, source, target, weight, expression, '
+    'file, line). If there is no chain, there are no rows.';

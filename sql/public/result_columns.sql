@@ -13,13 +13,15 @@ WHERE result.kind = 'result';
 
 COMMENT ON VIEW lineage.result_columns IS
     'One row per source of a column in the rows that a procedure or a table function returns. '
-    'trail, predecessors and derivation take such a column''s name, although no edge leads to it.';
+    'Such a column is in no edge, but you can give its name to lineage.trail, '
+    'lineage.predecessors and lineage.derivation.';
 COMMENT ON COLUMN lineage.result_columns.routine IS 'The routine that returns the rows.';
 COMMENT ON COLUMN lineage.result_columns.name IS
     'The routine''s name and the column''s, such as rpt.get_sales.total.';
 COMMENT ON COLUMN lineage.result_columns.source IS
     'The column or file that is read. NULL for a constant or a count of rows.';
-COMMENT ON COLUMN lineage.result_columns.weight IS 'Wt, to three places.';
+COMMENT ON COLUMN lineage.result_columns.weight IS
+    'The weight of the expression, from 0 for a constant to 1 for a copy.';
 COMMENT ON COLUMN lineage.result_columns.kind IS 'copy, derived, aggregate, window or constant.';
 COMMENT ON COLUMN lineage.result_columns.expression IS 'The entry of the select list.';
 COMMENT ON COLUMN lineage.result_columns.file IS 'The file, relative to its source''s root.';

@@ -12,8 +12,10 @@ LEFT JOIN lineage_store.job_object AS node ON node.id = job_order.node_id;
 
 COMMENT ON VIEW lineage.schedule_cycles IS
     'One row per dependency between jobs that need each other, so that no order is right.';
-COMMENT ON COLUMN lineage.schedule_cycles.cycle IS 'The first name among the jobs of the cycle.';
+COMMENT ON COLUMN lineage.schedule_cycles.cycle IS
+    'The name of the cycle, which is that of its first job in alphabetical order.';
 COMMENT ON COLUMN lineage.schedule_cycles.job IS 'The job that should run later.';
 COMMENT ON COLUMN lineage.schedule_cycles.needs IS 'The job that should run earlier.';
 COMMENT ON COLUMN lineage.schedule_cycles.object IS
-    'What the one reads and the other writes. NULL if it is the schedule that says so.';
+    'The table or file that job reads and needs writes. NULL if the dependency comes from the '
+    'schedule alone.';

@@ -19,7 +19,7 @@ FROM (
 JOIN lineage_store.job ON job.name = problem.job;
 
 COMMENT ON VIEW lineage.schedule_problems IS
-    'One row per job whose work or dependencies are not fully known, and cause.';
+    'One row per job and reason why its work or its dependencies are not fully known.';
 COMMENT ON COLUMN lineage.schedule_problems.job IS 'The job.';
 COMMENT ON COLUMN lineage.schedule_problems.error IS 'The cause.';
 COMMENT ON COLUMN lineage.schedule_problems.file IS 'The schedule''s file.';

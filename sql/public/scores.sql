@@ -29,9 +29,12 @@ CROSS JOIN LATERAL (
 WHERE node.kind IN ('column', 'table', 'view', 'report', 'schema');
 
 COMMENT ON VIEW lineage.scores IS
-    'One row per column, table, view, report or schema: incoming weight / (incoming + outgoing weight). '
-    '0 is a pure source, 1 a pure consumer, NULL has no edges.';
+    'One row per column, table, view, report or schema, with how far it is a consumer rather than '
+    'a source. A score is the weight of its incoming edges divided by that of all its edges. It '
+    'is 0 for a pure source, 1 for a pure consumer, and NULL with no edges.';
 COMMENT ON COLUMN lineage.scores.name IS 'The object.';
-COMMENT ON COLUMN lineage.scores.lld IS 'Local lineage dependency, over data edges.';
-COMMENT ON COLUMN lineage.scores.lid IS 'Local impact dependency, over data and filter edges.';
+COMMENT ON COLUMN lineage.scores.lld IS
+    'The score over data edges, called local lineage dependency.';
+COMMENT ON COLUMN lineage.scores.lid IS
+    'The score over data and filter edges, called local impact dependency.';
 COMMENT ON COLUMN lineage.scores.kind IS 'Its kind, as in lineage.objects.';

@@ -30,5 +30,6 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.search IS
-    'The objects whose names hold every word of text, in any case, best first. If there are none, '
-    'those with the nearest names. Giving max_rows is quicker than LIMIT.';
+    'Lists the objects whose names hold every word of text, in any letter case, with the best '
+    'match first. If there are none, it lists those with the most similar names. Giving max_rows '
+    'is quicker than LIMIT.';

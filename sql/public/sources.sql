@@ -29,7 +29,8 @@ COMMENT ON COLUMN lineage.sources.name IS 'Its name, which other views give as s
 COMMENT ON COLUMN lineage.sources.files IS 'The number of its files that hold statements.';
 COMMENT ON COLUMN lineage.sources.statements IS 'The number of its statements.';
 COMMENT ON COLUMN lineage.sources.parse_rate IS
-    'The share of its statements that were fully understood, skipped ones aside.';
+    'The share of its statements that were fully understood, from 0 to 1. Skipped statements are '
+    'not counted.';
 COMMENT ON COLUMN lineage.sources.loaded_at IS 'When its last successful load ended.';
 COMMENT ON COLUMN lineage.sources.dialect IS
     'The dialect that it was loaded with. NULL if that of each file is guessed.';

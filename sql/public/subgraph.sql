@@ -23,8 +23,12 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.subgraph IS
-    'The edges upstream or downstream of node, or both, to max_depth shown nodes away and of at '
-    'least min_weight. graph is lineage or impact; a column''s impact goes on through the tables '
-    'that it filters. hide takes names or LIKE patterns, and hide_kinds kinds of object: what they '
-    'hold is hidden too, and a path through it becomes one edge. semantic leaves out the column '
-    'edges that tests on constants rule out.';
+    E'Lists the edges around node. The other arguments narrow them:\n\n'
+    '- direction is upstream, downstream or both.\n'
+    '- graph is lineage, for data edges only, or impact, which adds filter edges. The impact of '
+    'a column goes on through the tables that it filters.\n'
+    '- max_depth is the most steps to follow. Hidden nodes do not count as steps.\n'
+    '- min_weight leaves out the edges that are lighter.\n'
+    '- hide takes names or LIKE patterns, and hide_kinds takes kinds of object. These objects '
+    'are left out with all that they hold, and a path through them becomes one edge.\n'
+    '- semantic leaves out the column edges that the code''s tests on constants rule out.';

@@ -14,5 +14,6 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.successors IS
-    'Everything downstream of node, at any distance and on its own level: columns for a column, '
-    'tables for a table. graph is lineage (data edges) or impact (data and filter edges).';
+    'Lists everything downstream of node, at any distance. It gives columns for a column, and '
+    'tables for a table. With the graph lineage it follows only data edges, and with impact it '
+    'follows filter edges too.';

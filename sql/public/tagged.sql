@@ -50,10 +50,10 @@ JOIN lineage_store.node ON node.id = reached.node_id
 GROUP BY node.name, reached.tag, reached.origin;
 
 COMMENT ON VIEW lineage.tagged IS
-    'One row per column that carries a tag, and object that it has it from.';
+    'One row per column, tag that it carries, and object from which it has that tag.';
 COMMENT ON COLUMN lineage.tagged.name IS 'The column.';
 COMMENT ON COLUMN lineage.tagged.tag IS 'The tag.';
 COMMENT ON COLUMN lineage.tagged.origin IS 'The column, table or schema that was tagged by hand.';
 COMMENT ON COLUMN lineage.tagged.kind IS
-    'tagged: it is the origin, or a part of it. copy: the values arrive unchanged by some way. '
-    'derived: every way computes something from them.';
+    'tagged, if the column is the origin or a part of it. copy, if the origin''s values reach it '
+    'unchanged by at least one way. derived, if every way computes something from them.';

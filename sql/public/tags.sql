@@ -7,6 +7,7 @@ COMMENT ON COLUMN lineage.tags.cleared IS
     'True if the object is known not to carry the tag, which stops there.';
 
 COMMENT ON TABLE lineage.tag_stopping_functions IS
-    'Functions whose result does not carry the tags of their arguments. An edit holds at once.';
+    'One row per function whose result does not carry the tags of its arguments. A change to its '
+    'rows takes effect at once.';
 COMMENT ON COLUMN lineage.tag_stopping_functions.name IS
     'The function as the code names it, without its schema.';

@@ -79,7 +79,10 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.trail IS
-    'lineage.subgraph in one direction, with the code behind each edge: a row per transformation '
-    'between columns, or per statement between tables. Upstream of a column it also has the '
-    'constants and files that fill it. read_file and read_line are those of the statement that '
-    'read the source, where that put it into a local.';
+    E'Lists the edges upstream or downstream of node, with the code behind each. Its arguments '
+    'are those of lineage.subgraph, but it goes in one direction only. An edge between columns '
+    'has a row for each of its rows in lineage.transformations, and an edge between tables has '
+    'one for each statement. Upstream of a column, it also lists the constants and files that '
+    'fill the column.\n\n'
+    'If the source was first read into a variable or temporary table, read_file and read_line '
+    'say where.';

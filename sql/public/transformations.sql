@@ -21,29 +21,35 @@ LEFT JOIN lineage_store.expression
     ON (expression.unit_id, expression.no) = (way.unit_id, way.expression_no);
 
 COMMENT ON VIEW lineage.transformations IS
-    'One row per source of a target column in one mapping. '
-    'Variables and temporary tables are bypassed.';
+    'One row per source column, target column and mapping, with the expression that joins them. A '
+    'mapping is a statement, or a branch of one, that writes a table. A variable or temporary '
+    'table is replaced by the columns that fill it.';
 COMMENT ON COLUMN lineage.transformations.source IS
     'The column or file that is read. NULL for a constant.';
 COMMENT ON COLUMN lineage.transformations.target IS 'The column or file that is written.';
-COMMENT ON COLUMN lineage.transformations.weight IS 'Wt, from 0 (a constant) to 1 (a copy).';
+COMMENT ON COLUMN lineage.transformations.weight IS
+    'The weight of the expression, from 0 for a constant to 1 for a copy.';
 COMMENT ON COLUMN lineage.transformations.kind IS 'copy, derived, aggregate, window or constant.';
 COMMENT ON COLUMN lineage.transformations.role IS
-    'value; condition (of a CASE or FILTER); or window_key (also an aggregate''s ORDER BY).';
+    'How the source is used: value, if the result is computed from it; condition, if a CASE or '
+    'FILTER tests it; or window_key, if it partitions or orders a window or an aggregate.';
 COMMENT ON COLUMN lineage.transformations.expression IS
-    'The target''s expression. '
-    'Where that only names a column of a CTE or subquery, that column''s.';
+    'The expression that fills the target. If that only names a column of a CTE or subquery, it '
+    'is the expression of that column.';
 COMMENT ON COLUMN lineage.transformations.file IS 'The file, relative to its source''s root.';
 COMMENT ON COLUMN lineage.transformations.line IS 'The line of the expression.';
 COMMENT ON COLUMN lineage.transformations.source_table IS 'The table, view or file of the source.';
 COMMENT ON COLUMN lineage.transformations.target_table IS 'The table, view or file of the target.';
 COMMENT ON COLUMN lineage.transformations.statement_id IS 'The id in lineage.statements.';
 COMMENT ON COLUMN lineage.transformations.via IS
-    'Where the source arrives through a local, the last expression that changed it before.';
+    'If the source arrives through a variable or temporary table, the last expression that '
+    'changed it on the way.';
 COMMENT ON COLUMN lineage.transformations.read_by IS
-    'Where the source arrives through a local, the id of the statement that read it.';
+    'If the source arrives through a variable or temporary table, the id of the statement that '
+    'first read it.';
 COMMENT ON COLUMN lineage.transformations.guessed IS
-    'True if the source is one candidate of several, or a column that its table''s definition '
-    'lacks. It stays true when the value goes on through a local.';
+    'True if the source is only one candidate of several, or is a column that its table''s '
+    'definition lacks. It stays true when the value goes on through a variable or temporary '
+    'table.';
 COMMENT ON COLUMN lineage.transformations.routine IS
     'The routine, job or query that the statement is a part of, if any.';

@@ -51,6 +51,7 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.unused_columns IS
-    'As lineage.zombies, for the columns of the tables that are in use: those that nobody has '
-    'read, that feed no column in use, and that filter no table in use. last_read is the last '
-    'direct use before that time.';
+    'Lists the unused columns of the tables that are in use. A column is unused if nobody has '
+    'read it in the last days of the loaded logs, and it neither feeds a column nor filters a '
+    'table that is in use. last_read is when it was last read directly before those days. The '
+    'limits of lineage.zombies hold here too.';

@@ -12,8 +12,9 @@ WHERE node.kind <> 'file'
 GROUP BY node.name, node.kind, counts.user_name;
 
 COMMENT ON VIEW lineage.usage IS
-    'One row per table, view or column and user whose logged queries read it, themselves or '
-    'through the routines that they call. A read of a view counts for the view.';
+    'One row per user and table, view or column that the user''s logged queries read, directly or '
+    'through the routines that they call. A read of a view is counted for the view, and not for '
+    'the tables behind it.';
 COMMENT ON COLUMN lineage.usage.name IS 'The table, view or column.';
 COMMENT ON COLUMN lineage.usage.user_name IS 'The user, as the log names it.';
 COMMENT ON COLUMN lineage.usage.reads IS 'How many queries read it.';

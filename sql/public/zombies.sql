@@ -19,8 +19,10 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.zombies IS
-    'The tables and views that nobody has read in the last days of the loaded usage, directly or '
-    'through anything downstream; 0 means all of it. A read that only feeds zombies is no use. '
-    'last_read is the last use before that time. With fewer days of usage it warns and gives no '
-    'rows. A database of which no usage is loaded is left out. So is whatever a query may mean '
-    'that was not understood, or whose search path is not known; a warning names those tables.';
+    E'Lists the tables and views that nobody has read, directly or through anything downstream, '
+    'in the last days of the loaded logs. With days = 0, all the logs count. A read that only '
+    'serves to fill another zombie does not count. last_read is the last use before those '
+    'days.\n\n'
+    'If the logs cover fewer days, it gives a warning and no rows. It leaves out a database for '
+    'which no logs are loaded. It also leaves out, with a warning, the tables that a query may '
+    'have meant if the query was not understood or its search path is not known.';

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 AllowLoss = Annotated[
     bool,
     typer.Option(
-        "--allow-loss", help="Go on although a file or folder that was read before now cannot be."
+        "--allow-loss",
+        help="Go on even if a file or folder that an earlier load read can no longer be read.",
     ),
 ]
 

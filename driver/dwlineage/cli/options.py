@@ -41,38 +41,52 @@ Dsn = Annotated[
         "--dsn",
         metavar="URL",
         callback=_chosen_dsn,
-        help="The store. Default: DWLINEAGE_DSN, else a private server.",
+        help="The PostgreSQL database that stores the lineage. Default: DWLINEAGE_DSN, or"
+        " else a private server.",
     ),
 ]
 
 Quiet = Annotated[
     bool,
     typer.Option(
-        "--quiet", "-q", help="Print nothing but errors, and a summary that --format asks for."
+        "--quiet",
+        "-q",
+        help="Print only errors and warnings, and any summary that --format asks for.",
     ),
 ]
 Dialect = Annotated[
-    str | None, typer.Option(metavar="D", help="The SQL's dialect. Default: that of the code.")
+    str | None,
+    typer.Option(metavar="D", help="The dialect of the SQL. Default: that of the loaded code."),
 ]
 Schema = Annotated[
-    str | None, typer.Option(metavar="S[,S2]", help="The search path for names without a schema.")
+    str | None,
+    typer.Option(
+        metavar="S[,S2]", help="The schemas in which to look for a name that has none, in order."
+    ),
 ]
 Encoding = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
         callback=_known_encoding,
-        help="Such as cp1250. Default: detected per file.",
+        help="The files' encoding, such as cp1250. Default: detected for each file.",
     ),
 ]
 Days = Annotated[
     int,
     typer.Option(
-        metavar="N", min=0, max=36500, help="Days without a read that make a zombie; 0 for all."
+        metavar="N",
+        min=0,
+        max=36500,
+        help="Call a table unused if nobody read it in the last N days of the query logs. 0"
+        " means all their days.",
     ),
 ]
 Name = Annotated[
-    str, typer.Argument(help="A column, table or schema, in any case. A unique ending is enough.")
+    str,
+    typer.Argument(
+        help="A column, table or schema. The end of its name is enough if no other name ends so."
+    ),
 ]
 Depth = Annotated[
     int | None,
@@ -90,12 +104,15 @@ GraphOption = Annotated[
     typer.Option("--graph", help="Follow data edges only (lineage), or filters too (impact)."),
 ]
 MinWeight = Annotated[
-    float, typer.Option(metavar="W", min=0, max=1, help="Leave out lighter edges.")
+    float,
+    typer.Option(metavar="W", min=0, max=1, help="Leave out the edges that weigh less than this."),
 ]
 Hide = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAME", help="Step over this object, or what matches a LIKE pattern. Repeatable."
+        metavar="NAME",
+        help="Hide this object, or those that match a LIKE pattern, and join their neighbours"
+        " directly. Repeatable.",
     ),
 ]
 HideKind = Annotated[
@@ -104,11 +121,16 @@ HideKind = Annotated[
         "--hide-kind",
         "--hide-kinds",
         metavar="KIND",
-        help="Step over objects of a kind, such as view. Repeatable.",
+        help="Hide all objects of a kind, such as view, in the same way. Repeatable.",
     ),
 ]
 Semantic = Annotated[
-    bool, typer.Option("--semantic", help="Leave out the flows that tests on constants rule out.")
+    bool,
+    typer.Option(
+        "--semantic",
+        help="Leave out the flows that cannot happen, as when a load writes only type = 'A'"
+        " and a view reads only type = 'B'.",
+    ),
 ]
 
 # The arguments of lineage.subgraph and lineage.trail.

@@ -7,7 +7,9 @@ import typer
 from dwlineage.cli.options import Dsn, store
 from dwlineage.cli.output import remark
 
-app = typer.Typer(name="db", help="Manage the store.", no_args_is_help=True)
+app = typer.Typer(
+    name="db", help="Manage the PostgreSQL database that stores the lineage.", no_args_is_help=True
+)
 
 
 @app.command()

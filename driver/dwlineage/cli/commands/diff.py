@@ -15,15 +15,19 @@ def diff(
         int | None,
         typer.Argument(
             metavar="[FROM]",
-            help="An id in lineage.loads. Default: the last before the latest load or refresh.",
+            help="The earlier load, by its id in lineage.loads. Default: the state before the"
+            " last load or refresh command.",
         ),
     ] = None,
     new: Annotated[
-        int | None, typer.Argument(metavar="[TO]", help="Default: the last load.")
+        int | None, typer.Argument(metavar="[TO]", help="The later load. Default: the last one.")
     ] = None,
     logic: Annotated[
         bool,
-        typer.Option("--logic", help="List only the changes of logic, in CSV and JSON too."),
+        typer.Option(
+            "--logic",
+            help="List only the changes of logic. Without it, CSV and JSON list only the edges.",
+        ),
     ] = False,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,

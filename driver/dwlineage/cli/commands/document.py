@@ -20,7 +20,10 @@ def document(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="It ends in .xlsx, .html, .md or .csv."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The file to write. Its ending chooses the format: .xlsx, .html, .md or .csv.",
         ),
     ],
     dsn: Dsn = None,

@@ -64,14 +64,16 @@ def export(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME]", help="The object whose subgraph to write. Default: everything."
+            metavar="[NAME]", help="Write only the lineage around this object. Default: everything."
         ),
     ] = None,
     form: Annotated[Export, typer.Option("--format", help="What to write.")] = Export.CSV,
     level: Annotated[
         Level, typer.Option(help="Which edges to write when there is no NAME.")
     ] = Level.COLUMN,
-    direction: Annotated[Direction, typer.Option(help="Which side of NAME.")] = Direction.BOTH,
+    direction: Annotated[
+        Direction, typer.Option(help="Which side of NAME to write.")
+    ] = Direction.BOTH,
     depth: Depth = None,
     graph: GraphOption = Graph.LINEAGE,
     min_weight: MinWeight = 0,
@@ -85,12 +87,16 @@ def export(
         list[str] | None,
         typer.Option(
             metavar="[NAME=]URI",
-            help="Name tables as OpenLineage does on this server, such as postgres://host:5432/db."
-            " NAME is a source, database or schema. Repeatable.",
+            help="Name the tables by OpenLineage's rules for this server, such as"
+            " postgres://host:5432/db. With NAME=, it holds only for that source, database or"
+            " schema. Repeatable.",
         ),
     ] = None,
     jobs: Annotated[
-        Jobs, typer.Option(help="What OpenLineage's jobs are named after.")
+        Jobs,
+        typer.Option(
+            help="Make one OpenLineage job for each table that is written, or one for each routine."
+        ),
     ] = Jobs.TABLES,
     post: Annotated[
         str | None,
@@ -101,7 +107,7 @@ def export(
     ] = None,
     dsn: Dsn = None,
 ) -> None:
-    """Write all lineage, or one subgraph, for another tool.
+    """Write all the lineage, or that around one object, for another tool.
 
     Example: dwlineage export --format mermaid daily_sales.revenue
     """

@@ -22,18 +22,20 @@ class Tool(StrEnum):
 
 
 def fetch(
-    tool: Annotated[Tool, typer.Argument(metavar="TOOL", help="businessobjects or microstrategy.")],
+    tool: Annotated[Tool, typer.Argument(metavar="TOOL", help="The kind of server.")],
     url: Annotated[
         str, typer.Argument(help="The address that ends in /biprws or /MicroStrategyLibrary.")
     ],
-    folder: Annotated[Path, typer.Argument(help="Where to save. Use one for each server.")],
+    folder: Annotated[
+        Path, typer.Argument(help="The folder to save into. Use a separate one for each server.")
+    ],
     user: Annotated[
         str, typer.Option(metavar="NAME", help=f"The password is taken from {PASSWORD_VARIABLE}.")
     ],
-    ldap: Annotated[bool, typer.Option("--ldap", help="The user is known to LDAP.")] = False,
+    ldap: Annotated[bool, typer.Option("--ldap", help="Sign the user in through LDAP.")] = False,
     project: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Only this MicroStrategy project. May be repeated."),
+        typer.Option(metavar="NAME", help="Fetch only this MicroStrategy project. Repeatable."),
     ] = None,
 ) -> None:
     """Save a report server's descriptions of its reports to a folder, which load then reads.

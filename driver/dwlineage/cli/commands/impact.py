@@ -125,16 +125,22 @@ def impact(
     name: Name,
     change: Annotated[
         Change | None,
-        typer.Option(help="List what this kind of change disturbs, indexes and constraints too."),
+        typer.Option(
+            help="List what this kind of change would disturb, including indexes and constraints."
+        ),
     ] = None,
     new_type: Annotated[
         str | None,
-        typer.Option("--to", metavar="TYPE", help="The column's new type. Implies retype."),
+        typer.Option(
+            "--to", metavar="TYPE", help="The column's new type. It implies --change retype."
+        ),
     ] = None,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
-    """List what a change to an object would break or alter. The heaviest comes first.
+    """List what a change to an object would break or alter.
+
+    What depends on it most strongly comes first.
 
     Example: dwlineage impact src.order_lines.quantity
     """

@@ -18,7 +18,9 @@ app = typer.Typer(
 
 Timeout = Annotated[
     int,
-    typer.Option(metavar="SECONDS", min=1, max=10**6, help="For each query on the warehouse."),
+    typer.Option(
+        metavar="SECONDS", min=1, max=10**6, help="The time limit for each query on the warehouse."
+    ),
 ]
 
 
@@ -30,7 +32,9 @@ def load(
     encoding: Encoding = None,
     dsn: Dsn = None,
 ) -> None:
-    """Make the model that of this file, and derive every formula. Formulas are never run as code.
+    """Load a model of dimensions and indicators, in place of the one that is stored.
+
+    Further formulas are derived from those in the file. A formula is never run as code.
 
     Example: dwlineage indicators load examples/indicators/model.toml
     """
@@ -58,14 +62,20 @@ def profile(
     min_containment: Annotated[
         float,
         typer.Option(
-            metavar="SHARE", min=0, max=1, help="Of a column's values, to be a level's members."
+            metavar="SHARE",
+            min=0,
+            max=1,
+            help="A column holds a level if at least this share of its distinct values are"
+            " members of that level.",
         ),
     ] = 0.6,
     timeout: Timeout = 300,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
-    """Sketch the warehouse's tables, read-only, and list the columns that hold levels.
+    """Look at the warehouse's data, and list the columns that hold the model's levels.
+
+    The warehouse is only read.
 
     Example: dwlineage indicators profile --warehouse postgresql:///lake
     """
@@ -94,14 +104,22 @@ def columns(output: FormatOption = Format.TABLE, dsn: Dsn = None) -> None:
 def find(
     name: Annotated[str, typer.Argument(help="An indicator of the model.")],
     by: Annotated[
-        list[str], typer.Option(metavar="LEVEL", help="Such as geo.country. Repeatable.")
+        list[str],
+        typer.Option(
+            metavar="LEVEL",
+            help="A level to break the indicator down by, such as geo.country. Repeatable.",
+        ),
     ],
     run: Annotated[
         bool, typer.Option("--run", help="Run the best solution, and print its rows.")
     ] = False,
     warehouse: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="For --run. Default: the profiled one, with no password."),
+        typer.Option(
+            metavar="URL",
+            help="The database in which --run runs the query. Default: the one that was profiled,"
+            " whose password is not stored.",
+        ),
     ] = None,
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, max=10**6, help="List at most this many solutions.")

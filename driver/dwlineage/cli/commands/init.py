@@ -17,7 +17,9 @@ def init(
     folder: Annotated[
         str, typer.Argument(metavar="[DIR]", help="The top of the repository.")
     ] = ".",
-    force: Annotated[bool, typer.Option("--force", help="Replace the file that is there.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a dwlineage.toml that is already there.")
+    ] = False,
 ) -> None:
     """Write a dwlineage.toml that says how to read a folder, from what is found there.
 

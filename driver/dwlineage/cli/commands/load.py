@@ -36,7 +36,8 @@ FailUnder = Annotated[
         metavar="PERCENT",
         min=0,
         max=100,
-        help="Exit 3 and publish nothing if the parse rate is lower.",
+        help="Change nothing and exit with 3 if a smaller share of the statements is fully"
+        " understood.",
     ),
 ]
 MaxLoss = Annotated[
@@ -45,7 +46,8 @@ MaxLoss = Annotated[
         metavar="PERCENT",
         min=0,
         max=100,
-        help="Exit 3 and publish nothing if more of a source's column edges would go.",
+        help="Change nothing and exit with 3 if a source would lose a larger share of its"
+        " column edges.",
     ),
 ]
 
@@ -93,14 +95,16 @@ def load(
         list[str],
         typer.Argument(
             metavar="PATH...",
-            help="Files and folders, or one postgresql:// URL. One folder is loaded as its"
-            " dwlineage.toml says, if it has one.",
+            help="Files and folders, or one postgresql:// URL. If you give a single folder that"
+            " has a dwlineage.toml, its settings are used.",
         ),
     ],
     source: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="The source to fill. Default: named by dwlineage.toml or the path."
+            metavar="NAME",
+            help="The name to keep this code under. Default: taken from dwlineage.toml, or else"
+            " from the path.",
         ),
     ] = None,
     dialect: Annotated[
@@ -111,7 +115,8 @@ def load(
     ] = None,
     schema: Schema = None,
     database: Annotated[
-        str | None, typer.Option(metavar="DB", help="The database for names without one.")
+        str | None,
+        typer.Option(metavar="DB", help="The database of the names that do not give one."),
     ] = None,
     variables: Annotated[
         list[str] | None,
@@ -143,7 +148,10 @@ def load(
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
-    """Make a source hold exactly these files and folders. Other sources stay.
+    """Read the code in these files and folders, and store its lineage.
+
+    The code is kept under a name, as one source. Loading a source again replaces all that it held,
+    and leaves the other sources as they are.
 
     Example: dwlineage load examples/shop --source shop
     """
@@ -181,7 +189,8 @@ def load(
 
 def refresh(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Default: all.")
+        list[str] | None,
+        typer.Argument(metavar="[SOURCE]...", help="The sources to refresh. Default: all."),
     ] = None,
     fail_under: FailUnder = None,
     allow_loss: AllowLoss = False,
@@ -190,7 +199,8 @@ def refresh(
         str | None,
         typer.Option(
             metavar="COMMAND",
-            help="Pass the report to this shell command if it has news, or the refresh fails.",
+            help="Run this shell command if the housekeeping report has new findings, or if the"
+            " refresh fails. It gets the report or the error as its input.",
         ),
     ] = None,
     days: Days = 90,
@@ -198,7 +208,9 @@ def refresh(
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
-    """Load sources again with their paths and options, reading only what has changed.
+    """Load the sources again, and read only what has changed.
+
+    Each source keeps the paths and options that it was loaded with.
 
     Example: dwlineage refresh --quiet --fail-under 95
     """

@@ -5,7 +5,7 @@ from dwlineage.cli.options import Dsn, store
 
 
 def mcp(dsn: Dsn = None) -> None:
-    """Serve the questions to an assistant, by the Model Context Protocol.
+    """Answer an AI assistant's questions, through the Model Context Protocol.
 
     The assistant starts this command, and talks to it on standard input and output.
 

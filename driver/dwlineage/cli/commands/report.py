@@ -72,11 +72,14 @@ def written(report: "Report", style: Style) -> str:
 def report(
     days: Days = 90,
     style: Annotated[
-        Style, typer.Option("--format", help="How to print it. Only JSON has all rows.")
+        Style,
+        typer.Option(
+            "--format", help="How to print the report. Only JSON has every row of the long lists."
+        ),
     ] = Style.TEXT,
     dsn: Dsn = None,
 ) -> None:
-    """Show new problems, stale and dead tables, schedule gaps, breaches and coverage.
+    """Show new problems, stale and unused tables, schedule gaps, broken rules and coverage.
 
     Example: dwlineage report --days 30 --format markdown
     """

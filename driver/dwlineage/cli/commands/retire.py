@@ -11,7 +11,9 @@ from dwlineage.dialects import dialect_named
 
 
 def retire(
-    name: Annotated[str, typer.Argument(help="A table or view. A unique ending is enough.")],
+    name: Annotated[
+        str, typer.Argument(help="A table or view, by its full name or the end of it.")
+    ],
     days: Days = 90,
     dialect: Dialect = None,
     dsn: Dsn = None,

@@ -34,7 +34,12 @@ def serve(
     ] = None,
     timeout: Annotated[
         float,
-        typer.Option(metavar="SECONDS", min=0.001, max=86400, help="The time limit of a query."),
+        typer.Option(
+            metavar="SECONDS",
+            min=0.001,
+            max=86400,
+            help="Stop a query that takes longer than this.",
+        ),
     ] = 20,
     dsn: Dsn = None,
 ) -> None:

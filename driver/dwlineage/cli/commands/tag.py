@@ -76,7 +76,7 @@ def add(name: Name, tag: Tag, dsn: Dsn = None) -> None:
 
 @app.command()
 def clear(name: Name, tag: Tag, dsn: Dsn = None) -> None:
-    """Say that an object does not carry a tag. The tag stops there.
+    """Stop a tag at this object, so that it neither carries the tag nor passes it on.
 
     Example: dwlineage tag clear stg.customers.email pii
     """
@@ -103,7 +103,9 @@ def remove(name: Name, tag: Tag, dsn: Dsn = None) -> None:
 
 @app.command("list")
 def list_tagged(
-    tag: Annotated[str | None, typer.Argument(metavar="[TAG]", help="Default: all.")] = None,
+    tag: Annotated[
+        str | None, typer.Argument(metavar="[TAG]", help="The tag to list. Default: all.")
+    ] = None,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:

@@ -30,10 +30,17 @@ def _print_step(step: "Traced") -> None:
 
 
 def trace(
-    table: Annotated[str, typer.Argument(help="A table or view. A unique ending is enough.")],
-    where: Annotated[str, typer.Option(metavar="CONDITION", help="Which of its rows, in SQL.")],
+    table: Annotated[
+        str, typer.Argument(help="A table or view, by its full name or the end of it.")
+    ],
+    where: Annotated[
+        str, typer.Option(metavar="CONDITION", help="A condition in SQL that picks the rows.")
+    ],
     warehouse: Annotated[
-        str, typer.Option(metavar="URL", help="The warehouse, on PostgreSQL. It is only read.")
+        str,
+        typer.Option(
+            metavar="URL", help="The PostgreSQL database that holds the rows. It is only read."
+        ),
     ],
     depth: Depth = None,
     limit: Annotated[
@@ -42,19 +49,24 @@ def trace(
             metavar="N",
             min=0,
             max=2**31 - 1,
-            help="Show at most this many rows of each table. Default: 20, or as data 10,000.",
+            help="Show at most this many rows of each table. Default: 20, or 10,000 in CSV and"
+            " JSON.",
         ),
     ] = None,
     variables: Annotated[
         list[str] | None,
         typer.Option(
-            "--var", metavar="NAME=VALUE", help="The value that a parameter had. Repeatable."
+            "--var",
+            metavar="NAME=VALUE",
+            help="The value that a parameter had when the load ran. Repeatable.",
         ),
     ] = None,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", min=0.001, max=1e6, help="The time limit.")
+        float, typer.Option(metavar="SECONDS", min=0.001, max=1e6, help="Give up after this long.")
     ] = 60,
-    only_sql: Annotated[bool, typer.Option("--sql", help="Print the query, and run none.")] = False,
+    only_sql: Annotated[
+        bool, typer.Option("--sql", help="Print the tracing query instead of running it.")
+    ] = False,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:

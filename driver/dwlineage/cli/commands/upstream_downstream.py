@@ -99,7 +99,7 @@ def _trail_command(direction: str, description: str) -> Callable[..., None]:
 upstream = _trail_command(
     "upstream",
     "Show where a column or table comes from. Each step has its expression, file, line and routine."
-    " A column also has the steps inside its loads, and its updates in place.\n\n"
+    " For a column, it also shows the steps inside each load, and any later updates.\n\n"
     "Example: dwlineage upstream daily_sales.revenue",
 )
 downstream = _trail_command(

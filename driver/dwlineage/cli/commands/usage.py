@@ -40,20 +40,34 @@ def load_usage(
     schema: Schema = None,
     database: Annotated[
         str | None,
-        typer.Option(metavar="DB", help="The queries' database. A server's others are left out."),
+        typer.Option(
+            metavar="DB",
+            help="Count only the queries of this database, and leave out those of the server's"
+            " other databases.",
+        ),
     ] = None,
     time_zone: Annotated[
-        str, typer.Option(metavar="ZONE", help="Of times that give none, such as Europe/Tallinn.")
+        str,
+        typer.Option(
+            metavar="ZONE",
+            help="The zone of the times that do not give one, such as Europe/Tallinn.",
+        ),
     ] = "UTC",
     date_order: Annotated[
-        Order | None, typer.Option(help="How to read 01/02/2024, if no other date tells.")
+        Order | None,
+        typer.Option(
+            help="Whether 01/02/2024 has the day or the month first, if no other date in the file"
+            " settles that."
+        ),
     ] = None,
     encoding: Encoding = None,
     quiet: Quiet = False,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
-    """Count the queries in logs. Literals are not stored, and nothing is counted twice.
+    """Read query logs, and count who reads and writes each table and column.
+
+    The literals in queries are not stored. A query that was loaded before is not counted again.
 
     Example: dwlineage usage load log/postgresql-*.csv
     """
