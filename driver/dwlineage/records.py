@@ -282,6 +282,7 @@ class Stage(Record, frozen=True):
     filters: tuple[Value, ...] = ()
     empties: bool = False
     connection: Connection | None = None
+    resumes: bool = False  # That connection is as its earlier SQL left it. None is the file's own.
 
 
 # Code
@@ -305,6 +306,7 @@ class Piece(Record, frozen=True):
     error: str | None = None  # why it cannot be read; `text` is then just evidence
     runs: str | None = None  # the script that it starts, as written; `text` is then the command
     gives: tuple[tuple[str, str], ...] = ()  # variables for that script; they are not stored
+    sent_to: Connection | None = None  # another server than the program's own; it is not stored
     stages: tuple[Stage, ...] | None = None  # a package's step; `text` is then its title
     job: str | None = None  # what it is a part of, if that is not just its file
     job_kind: str = "job"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from dwlineage.catalog.names import plain
-from dwlineage.dialects import DIALECTS
+from dwlineage.dialects import DIALECTS, Dialect
 from dwlineage.model import Around, Expression, Kind, Predicate, Reference, Trait, Write
 from dwlineage.records import NEVER_KNOWN, TARGET, Connection, Key, Passed, Place, Stage, Value
 from dwlineage.resolve.columns import Columns
@@ -43,6 +43,9 @@ class Stages:
         self.writer, self.recorder, self.engine, self.sql = writer, recorder, engine, sql
         self._streams: dict[str, Table] = {}
         self._twins: set[str] = set()
+        # The dialect, database and search path that each connection was left with.
+        self._sessions: dict[Connection | None, tuple[Dialect, str, tuple[str, ...]]] = {}
+        self._resumed: Connection | None = None
         # Feeds each field whose sources were not found, so that it never passes for a constant.
         self._nowhere = Table(None, (), identity=context.origin.private("nowhere")).column("?")
         self._lost: set[Column] = {self._nowhere}
@@ -56,6 +59,14 @@ class Stages:
             context.database = connection.database or context.database
             context.path = (connection.schema,) if connection.schema else ()
 
+    def _resume(self, connection: Connection | None) -> None:
+        context = self.context
+        self._sessions[self._resumed] = context.dialect, context.database, context.path
+        self._resumed = connection
+        self.connect(connection)
+        if connection in self._sessions:
+            context.dialect, context.database, context.path = self._sessions[connection]
+
     @contextmanager
     def _on(self, connection: Connection | None) -> Iterator[None]:
         context = self.context
@@ -68,7 +79,7 @@ class Stages:
 
     def run(self, stage: Stage) -> None:
         if not (stage.target or stage.inputs):
-            self.connect(stage.connection)
+            (self._resume if stage.resumes else self.connect)(stage.connection)
             return
         scope = Scope(None)
         for alias, place in stage.inputs:

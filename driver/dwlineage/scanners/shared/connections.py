@@ -26,7 +26,7 @@ _PRODUCTS = {
     "spark": "spark",
     "hive": "hive|impala",
     "tsql": r"sql ?server|mssql|sqlncli|sqloledb|msoledbsql|sqlclient|azure ?sql|sqlazure|synapse"
-    r"|fabric|^sql(?:dw)?$",
+    r"|fabric|^t?sql(?:dw)?$",
 }
 _SETTING = re.compile(r"""\s*([^=;]+?)\s*=\s*("(?:[^"]|"")*"|'(?:[^']|'')*'|\{[^}]*\}|[^;]*)""")
 

@@ -13,7 +13,7 @@ from dwlineage.scanners.etl.adf.sources import job_of, lookup_of, scripts_of, so
 from dwlineage.scanners.etl.adf.sql import arguments_of, call, statement
 from dwlineage.scanners.etl.adf.steps import Steps
 from dwlineage.scanners.etl.adf.stores import Stores
-from dwlineage.scanners.etl.adf.unknowns import as_text, is_known
+from dwlineage.scanners.etl.adf.unknowns import as_text, cells_in, is_known
 from dwlineage.scanners.scripts.notebooks.finding import start_notebook
 from dwlineage.scanners.shared.documents import member, string
 from dwlineage.scanners.shared.located import line_of
@@ -121,6 +121,9 @@ class Activities:
             key: str(as_text(member(value).get("value") if "type" in member(value) else value))
             for key, value in given.items()
         }
+        if fetched := [key for key, value in given.items() if cells_in(value)]:
+            reason = "comes from the rows of an earlier activity, and is not followed from there"
+            self._doubt(activity, f"the notebook's parameter {', '.join(fetched)} {reason}")
         if self._steps.is_new(activity.line, activity.title, name, *parameters.items()):
             start_notebook(self._package, str(name), parameters, activity.title, activity.line)
 

@@ -30,9 +30,10 @@ from dwlineage.scanners.scripts.python.libraries.databases import SPARK
 from dwlineage.scanners.scripts.python.libraries.dataframes.storage import is_query
 from dwlineage.scanners.scripts.python.lines import Lines
 from dwlineage.scanners.scripts.python.modules import Modules
+from dwlineage.scanners.scripts.python.pasted import not_followed
 from dwlineage.scanners.scripts.python.reading import Reading
 from dwlineage.scanners.scripts.python.source import parse
-from dwlineage.scanners.scripts.python.values import Call, Unknown
+from dwlineage.scanners.scripts.python.values import Call, Unknown, fetches_in, without_fetches
 from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.scanners.shared.package import Package
 from dwlineage.strings.built import Built
@@ -81,6 +82,7 @@ class Runner:
         self.included: list[str] = []
         self._program, self._sent = self.reading.program, self.reading.sent
         self._parameters = Parameters(self._package.variables, run)
+        self.reading.databases.has_own_session |= self._notebook.dialect is not None
         self._open: list[str] = []
         self._takes_results = any(_LAST_RESULT in code.cell.text for code in codes)
         utilities = Utilities(self._parameters, self._start, self._sql, self.reading.processes.run)
@@ -158,6 +160,9 @@ class Runner:
                 if isinstance(value := self._program.value(ast.Name(name, lineno=1)), Built):
                     values[name.lower()] = value.value
         dialect, line = dialect or self._notebook.dialect, text.fragments[0].line
+        if fetched := {name: value for name, value in values.items() if fetches_in(value)}:
+            sql = fill(sql, DIALECTS[dialect or SPARK], fetched)
+            values = {name: without_fetches(value) for name, value in values.items()}
         if self._takes_results and is_query(sql):
             filled = Built.at(fill(sql, DIALECTS[dialect or SPARK], values), line)
             rows = self.reading.storage.query(filled, dialect, Call("%sql", line))
@@ -177,6 +182,12 @@ class Runner:
         return file
 
     def _start(self, written: str, values: dict[str, str], line: int) -> None:
+        if fetched := [name for name, value in values.items() if fetches_in(value)]:
+            self._sent.add(
+                Piece(f"notebook.run {written}", line, doubt=not_followed(fetched), stages=())
+            )
+        written = without_fetches(written)
+        values = {name: without_fetches(value) for name, value in values.items()}
         if "${" in posixpath.basename(written):
             folder = posixpath.dirname(self._package.file)
             self.started.append((f"{folder}/", harmless(values)))

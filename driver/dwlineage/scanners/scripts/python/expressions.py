@@ -25,8 +25,10 @@ from dwlineage.scanners.scripts.python.values import (
     as_key,
     as_string,
     by_name,
+    fetches_in,
     iterated,
     last_word,
+    made_of,
     supplied,
 )
 from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
@@ -67,7 +69,7 @@ class Evaluator(ABC):
         if not (isinstance(operator, ast.Add) and all(isinstance(it, _ADDS) for it in operands)):
             operands = tuple(map(self.paths.pick, operands))
         answer = self.ask(lambda library: library.operator(operator, operands, line))
-        return operate(operator, operands, line) if answer is None else answer
+        return made_of(operate(operator, operands, line), operands) if answer is None else answer
 
     def value(self, node: ast.expr | None) -> object:
         return self.paths.pick(self.open_value(node))
@@ -132,7 +134,7 @@ class Evaluator(ABC):
     def one_of(self, site: Hashable, values: Sequence[object]) -> object:
         distinct = [value for index, value in enumerate(values) if value not in values[:index]]
         if all(isinstance(value, Unknown) for value in distinct) or len(distinct) == 1:
-            return distinct[0] if distinct else None
+            return made_of(distinct[0], *distinct[1:]) if distinct else None
         branch = (site, self.paths.context)
         texts = [value for value in distinct if isinstance(value, Built)]
         if len(texts) == len(distinct):
@@ -161,10 +163,10 @@ class Evaluator(ABC):
                 call = Call("__setitem__", target.lineno, (key, self.paths.pick(value)))
                 self._change(target.value, owner, call)
             case ast.Tuple() | ast.List():
-                parts = value if isinstance(value, tuple) else ()
-                fits = len(parts) == len(target.elts)
+                fits = isinstance(value, tuple) and len(value) == len(target.elts)
                 for index, part in enumerate(target.elts):
-                    self.assign(part, parts[index] if fits else Unknown(""))
+                    is_known = fits or fetches_in(value)
+                    self.assign(part, self._item(value, index, part) if is_known else Unknown(""))
             case ast.Starred():
                 self.assign(target.value, Unknown(""))
 
@@ -194,7 +196,7 @@ class Evaluator(ABC):
             return self.imported(owner, name, line)
         value: object = Unknown(name)
         if isinstance(owner, Unknown):
-            value = supplied(name, self.variables, line, owner.reach(name))
+            value = made_of(supplied(name, self.variables, line, owner.reach(name)), owner)
         return self.ask(lambda library: library.attribute(owner, name, line), value)
 
     def member(self, owner: Instance | Class, name: str, line: int, skip: int = 0) -> object:
@@ -263,13 +265,16 @@ class Evaluator(ABC):
         return value
 
     def _boolean(self, node: ast.BoolOp) -> object:
-        decisive, doubtful = isinstance(node.op, ast.Or), False
+        decisive, doubtful = isinstance(node.op, ast.Or), list[object]()
         for operand in node.values:
             value = self.value(operand)
-            doubtful |= truth(value) is None
+            doubtful += [value] if truth(value) is None else []
             if truth(value) is decisive:
-                return value
-        return Unknown("value") if doubtful and not isinstance(value, Built) else value
+                break
+        if decisive and doubtful and fetches_in(doubtful[0]):  # `latest or "1900-01-01"`
+            return made_of(doubtful[0], *doubtful)
+        is_sure = not doubtful or truth(value) is decisive or isinstance(value, Built)
+        return value if is_sure else Unknown("value")
 
     def _spread(self, nodes: list[ast.expr], read: Reader) -> tuple[object, ...]:
         values: list[object] = []
@@ -311,15 +316,15 @@ class Evaluator(ABC):
             case (Unknown(origin="sys.argv"), int()):
                 return supplied(str(key), self.variables, node.lineno)
             case (Unknown(origin=origin), Built(value=name)) if type(owner) is Unknown:
-                return supplied(name, self.variables, node.lineno, f"{origin}[]")
+                return made_of(supplied(name, self.variables, node.lineno, f"{origin}[]"), owner)
         call = Call("__getitem__", node.lineno, (key,))
         unknown = Unknown(owner.name if isinstance(owner, Unknown) else as_string(key))
-        return self.ask(lambda library: library.method(owner, call), unknown)
+        return self.ask(lambda library: library.method(owner, call), made_of(unknown, owner))
 
     def items(self, collection: object) -> tuple[object, ...]:
         """What a loop goes over: one unknown item when the collection is not known."""
         items = iterated(collection) or (
-            self.ask(methodcaller("item", collection), Unknown("item")),
+            self.ask(methodcaller("item", collection), made_of(Unknown("item"), collection)),
         )
         self.paths.truncated |= len(items) > MAX_TURNS
         return items[:MAX_TURNS]
@@ -385,8 +390,8 @@ class Evaluator(ABC):
         if (value := self.ask(lambda library: library.method(receiver, call))) is not None:
             return value
         if not isinstance(receiver, Unknown):
-            return Unknown(call.name)
-        callee = Unknown(call.name, receiver.reach(call.name))
+            return made_of(Unknown(call.name), receiver)
+        callee = Unknown(call.name, receiver.reach(call.name), receiver.fetches)
         return self._call_value(callee, replace(call, receiver=receiver.name))
 
     def _call_value(self, callee: object, call: Call) -> object:
@@ -421,7 +426,8 @@ class Evaluator(ABC):
             return value
         if isinstance(callee, Function | Class):
             return self.invoke(callee, call)
-        return Unknown(call.name, origin)
+        result = Unknown(call.name, origin)
+        return result if origin == "len" else made_of(result, callee, call.values)
 
 
 def decorators(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> set[str]:

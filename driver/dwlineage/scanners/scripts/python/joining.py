@@ -5,7 +5,7 @@ Without it, twenty steps that are each taken or not would give a million ways th
 
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import Column
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
-from dwlineage.scanners.scripts.python.values import Perhaps, Unknown
+from dwlineage.scanners.scripts.python.values import Perhaps, Unknown, made_of
 from dwlineage.strings.built import Built
 
 
@@ -17,7 +17,8 @@ def joined(values: list[object], before: object) -> object:
         return _either_list(values, before)
     unknown = [each for each in values if isinstance(each, Unknown)]
     libraries = {each.origin.partition(".")[0] for each in unknown}
-    return values[0] if len(unknown) == len(values) and len(libraries) == 1 else None
+    is_one = len(unknown) == len(values) and len(libraries) == 1
+    return made_of(*values) if is_one else None
 
 
 def _either_frame(values: list[object], before: Frame) -> Frame | None:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import cache
 
-from dwlineage.records import Piece
+from dwlineage.records import Connection, Piece, Stage
 from dwlineage.scanners.scripts.python.interpreter import Interpreter
 from dwlineage.scanners.scripts.python.joining import joined
 from dwlineage.scanners.scripts.python.libraries.airflow import Airflow
 from dwlineage.scanners.scripts.python.libraries.databases import Databases
 from dwlineage.scanners.scripts.python.libraries.dataframes.calls import DataFrames, Unfollowed
 from dwlineage.scanners.scripts.python.libraries.dataframes.delta import Delta
+from dwlineage.scanners.scripts.python.libraries.dataframes.fetched import Fetches
 from dwlineage.scanners.scripts.python.libraries.dataframes.names import Schemas
 from dwlineage.scanners.scripts.python.libraries.dataframes.pipelines import Pipelines
 from dwlineage.scanners.scripts.python.libraries.dataframes.storage import Storage
@@ -35,17 +36,21 @@ class Reading:
     ) -> None:
         self.lines, self.sent, self._code = modules.lines, Sent(paths), code
         self.program = program = Interpreter(paths, modules, variables, self.sent.quietly)
-        self.storage, databases = Storage(self.sent, program), Databases(self.sent, code)
+        self.storage = Storage(self.sent, program)
+        self.databases = databases = Databases(self.sent, code)
         self.processes = Processes(self.sent, variables)
         self._actors: list[str] = []  # for each piece, the file whose code led to it
         self.overruns = 0
         self._pipelines = Pipelines(program, paths, self.storage)
+        fetches = Fetches(self.storage)
+        self.sent.subquery = fetches.subquery
         program.libraries = [
             Standard(program),
             self.processes,
             Schemas(),
             Delta(self.storage),
             self._pipelines,
+            fetches,
             DataFrames(program, self.sent, self.storage, databases),
             Airflow(program, self.sent, self.processes),
             databases,
@@ -85,16 +90,33 @@ class Reading:
                 texts.append(finished._replace(file=actor))
         return texts
 
+    def _with_switches(
+        self, package: Package, dialect: Callable[[Piece], str]
+    ) -> Iterator[tuple[Piece, Piece]]:
+        """Each text, as it was sent and as it is placed. A step goes before a change of server."""
+        current: Connection | None = None
+        spoken = dialect(Piece("", 1))
+        for text in self.texts():
+            file, line = self.lines.spot(text.line)
+            link = text.sent_to
+            connection = link and package.connection(link.name, link.dialect, link.database)
+            if connection != current:
+                current, switch = connection, Stage(connection=connection, resumes=True)
+                yield text, Piece("", line, spoken, file, stages=(switch,))
+            spoken = connection.dialect if connection else dialect(text)
+            sent = text._replace(dialect=spoken, file=file, line=line, gives=(), sent_to=None)
+            yield (
+                text,
+                sent._replace(job=text.file, job_kind="script") if file != text.file else sent,
+            )
+
     def pieces(self, package: Package, dialect: Callable[[Piece], str]) -> Iterator[Piece]:
         """The statements, where they are written. `dialect` chooses each text's."""
         client = cache(package.scripts.client)
         package.used += [] if self.overruns else sorted(self.program.used)
-        for text in self.texts():
-            file, line = self.lines.spot(text.line)
-            sent = text._replace(dialect=dialect(text), file=file, line=line, gives=())
-            if file != text.file:
-                sent = sent._replace(job=text.file, job_kind="script")
-            if sent.error or sent.runs:
+        for text, sent in self._with_switches(package, dialect):
+            file, line = sent.file, sent.line
+            if sent.error or sent.runs or sent.stages is not None:
                 package.give(sent.runs or "", dict(text.gives))
                 yield sent
                 continue

@@ -1,10 +1,11 @@
 """The SQL that a program sends, in an order in which each temporary view is the right one."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
-from dwlineage.records import Piece
+from dwlineage.records import Connection, Piece
+from dwlineage.scanners.scripts.python.pasted import with_subqueries
 from dwlineage.scanners.scripts.shell.findings import Findings
 from dwlineage.scanners.scripts.shell.paths import Paths
 
@@ -25,6 +26,9 @@ class Sent(Findings):
         super().__init__(paths)
         self.quiet: set[int] = set()  # the places in `pieces` of those that were added quietly
         self._is_quiet = False
+        # From a fetch's number and a line, the subquery that gives its value.
+        self.subquery: Callable[[int, int], str | None] = lambda *_: None
+        self._connection: Connection | None = None
         self._views: dict[str, tuple[Piece, int]] = {}  # the last definition, and its place
 
     @contextmanager
@@ -36,6 +40,19 @@ class Sent(Findings):
         finally:
             self._is_quiet = outer
 
+    @contextmanager
+    def on(self, connection: Connection | None) -> Iterator[None]:
+        """What is sent inside goes to another server than the program's own."""
+        outer, self._connection = self._connection, connection
+        try:
+            yield
+        finally:
+            self._connection = outer
+
+    def with_subqueries(self, piece: Piece) -> Piece:
+        with self.on(None):
+            return with_subqueries(piece, lambda number: self.subquery(number, piece.line))
+
     def query_of(self, view: str) -> str | None:
         """What a temporary view is defined as, on this way."""
         piece = self._paths.get(("view", view))
@@ -44,6 +61,8 @@ class Sent(Findings):
         return query[1] if query else None
 
     def add(self, piece: Piece, state: Hashable = None) -> None:
+        piece = self.with_subqueries(piece)
+        piece = piece._replace(sent_to=self._connection) if self._connection else piece
         defined = None if piece.error or piece.runs else _VIEW.match(piece.text)
         if self._is_quiet and not (defined or _SETTING.match(piece.text)):
             return
@@ -57,7 +76,9 @@ class Sent(Findings):
         name, place = defined[1].lower() if defined else "", len(self.pieces)
         last, last_place = self._views.get(name, (piece, None))
         replaced = None if last == piece else last_place
-        super().add(piece, (replaced, *(self._views[each][1] for each in read if each != name)))
+        super().add(
+            piece, (piece.sent_to, replaced, *(self._views[it][1] for it in read if it != name))
+        )
         if self._is_quiet:
             self.quiet.update(range(place, len(self.pieces)))
         if defined and (place < len(self.pieces) or name in self._views):

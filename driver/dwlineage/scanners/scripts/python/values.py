@@ -11,11 +11,15 @@ from dataclasses import dataclass, field, replace
 from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
 from dwlineage.strings.built import Built, hole
 
+FETCH_MARK = re.compile(r"(?i)__fetch(\d+)(?=(?:__fetch\d+)*\})")  # `pasted` explains it.
+UNKNOWN_FETCH = 0  # of rows whose query is not followed
+
 
 @dataclass(frozen=True, slots=True)
 class Unknown:
     name: str  # for its placeholder
     origin: str = ""  # the names it was reached by, such as `psycopg2.connect.cursor`
+    fetches: tuple[int, ...] = ()  # the numbers of the values from rows that it is made of
 
     def reach(self, name: str) -> str:
         """The origin of one of its attributes."""
@@ -137,13 +141,39 @@ def as_text(value: object, line: int) -> Built:
         case Built():
             return value
         case Unknown():
-            return Built.at(hole(value.name), line)
+            marks = "".join(f"__fetch{number}" for number in value.fetches)
+            return Built.at(f"{hole(value.name)[:-1]}{marks}}}", line)
         case None | int() | float():
             return Built.at(str(value), line)
         case tuple() if len(value) < 1_000 and not any(isinstance(one, tuple) for one in value):
             items = (repr(one.value) if isinstance(one, Built) else as_string(one) for one in value)
             return Built.at(f"({', '.join(items)})", line)
     return Built.at("${value}", line)
+
+
+def fetches_in(value: object) -> tuple[int, ...]:
+    match value:
+        case Unknown():
+            return value.fetches
+        case str():
+            return tuple(dict.fromkeys(map(int, FETCH_MARK.findall(value))))
+        case Built(is_plain=True):
+            return fetches_in(value.value)
+        case tuple() | dict():
+            items = value.values() if isinstance(value, dict) else value
+            return tuple(dict.fromkeys(number for each in items for number in fetches_in(each)))
+    return ()
+
+
+def made_of(result: object, *inputs: object) -> object:
+    """An unknown result holds the data of all that went into it."""
+    if isinstance(result, Unknown) and (fetches := fetches_in((result, *inputs))) != result.fetches:
+        return replace(result, fetches=fetches)
+    return result
+
+
+def without_fetches(text: str) -> str:
+    return FETCH_MARK.sub("", text)
 
 
 def as_string(value: object) -> str:

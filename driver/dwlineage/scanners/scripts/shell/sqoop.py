@@ -115,6 +115,8 @@ def jdbc_schema(url: str) -> str:
 
 
 def qualified(schema: str, table: str) -> str:
+    if schema.endswith(".dbo") and table.count(".") == 1:  # It lacks only its database.
+        return f"{schema.removesuffix('.dbo')}.{table}"
     return f"{schema}.{table}" if schema and table and "." not in table else table
 
 

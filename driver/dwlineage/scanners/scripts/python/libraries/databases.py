@@ -2,11 +2,25 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from dwlineage.dialects import DIALECTS
+from dwlineage.records import Connection
 from dwlineage.scanners.scripts.python.library import Library
+from dwlineage.scanners.scripts.python.pasted import not_followed
+from dwlineage.scanners.scripts.python.sent import Sent
 from dwlineage.scanners.scripts.python.strings import without_binds
-from dwlineage.scanners.scripts.python.values import Call, Unknown, as_items, as_string, as_text
-from dwlineage.scanners.scripts.shell.findings import Findings, looks_like_sql
+from dwlineage.scanners.scripts.python.values import (
+    UNKNOWN_FETCH,
+    Call,
+    Unknown,
+    as_items,
+    as_string,
+    as_text,
+    fetches_in,
+)
+from dwlineage.scanners.scripts.shell.findings import looks_like_sql
 from dwlineage.strings.built import Built, concat
 
 SPARK = "spark"  # the dialect that DataFrames are restated in
@@ -37,6 +51,25 @@ _ONLY_HANDLES_TEXT = re.compile(
     r"(?i:log|print|warn|debug|info|error|exception|critical|echo|assert|parse|format|mail)"
     r"|^(?:re|sqlglot|json|hashlib|pytest)\.|(?:^|\.)(?:write|append|add|len|put|mogrify)$"
 )
+_FETCHES = ("fetchone", "fetchall", "fetchmany", "fetchval", "scalar", "get_first", "get_records")
+_WRITES = re.compile(r"(?i)\b(?:insert|update|delete|merge|create|call|exec|execute)\s")
+# In a connection string, or as the path of a URL.
+_DATABASE_NAME = re.compile(
+    r"(?i)\b(?:database|databasename|dbname|initial catalog)\s*=\s*\{?([\w -]+)\}?(?:[;&]|$)"
+    r"|://[^/;]*/([\w-]+)(?:[?/]|$)"
+)
+_LINK = re.compile(r"#(\d+)")  # in an origin, the number of the connection that it goes through
+
+
+def connection_to(driver: str, dialect: str, address: str) -> Connection | None:
+    """It is named for its database, or else for its driver. None for Spark itself."""
+    if DIALECTS[dialect].is_akin_to(DIALECTS[SPARK]):
+        return None
+    found = _DATABASE_NAME.search(address)
+    database = found and (found[1] or found[2])
+    # As with psql's `\connect`, the database is no part of the names in PostgreSQL.
+    is_named = not DIALECTS[dialect].is_akin_to(DIALECTS["postgres"])
+    return Connection(database or driver, dialect, database if is_named else None)
 
 
 def dialect_of(names: str) -> str | None:
@@ -44,7 +77,7 @@ def dialect_of(names: str) -> str | None:
 
 
 class Databases(Library):
-    def __init__(self, findings: Findings, module: ast.Module) -> None:
+    def __init__(self, findings: Sent, module: ast.Module) -> None:
         self._findings = findings
         imported = {
             dialect_of(f"{getattr(node, 'module', '')}.{alias.name}")
@@ -53,6 +86,9 @@ class Databases(Library):
             for alias in node.names
         }
         self.uses_spark = SPARK in imported
+        # Then a driver leads to another server, with a session of its own.
+        self.has_own_session = self.uses_spark
+        self._links: list[Connection | None] = []
         others = imported - {SPARK, None}
         self._only_driver = others.pop() if len(others) == 1 else None
 
@@ -61,23 +97,56 @@ class Databases(Library):
         url = connection.value.partition(":")[0] if isinstance(connection, Built) else ""
         return dialect_of(origin or url) or self._only_driver
 
+    def _link(self, value: object) -> Connection | None:
+        if not self.has_own_session:
+            return None
+        if isinstance(value, Built):
+            return connection_to("sqlalchemy", self.dialect(value) or SPARK, value.value)
+        number = _LINK.search(value.origin) if isinstance(value, Unknown) else None
+        return self._links[int(number[1])] if number else None
+
+    def is_elsewhere(self, connection: object) -> bool:
+        return self._link(connection) is not None
+
+    @contextmanager
+    def on(self, connection: object) -> Iterator[str | None]:
+        """What is sent inside goes through this connection or cursor. Gives its dialect."""
+        link, dialect = self._link(connection), self.dialect(connection)
+        if self.has_own_session and dialect and not link:
+            link = connection_to(dialect, dialect, "")
+        with self._findings.on(link):
+            yield link.dialect if link else dialect
+
+    def _connected(self, origin: str, call: Call) -> Unknown:
+        address = call.string(0, "url") if call.name == "create_engine" else call.string(0)
+        product = f"{address.partition(':')[0]} {call.string(len(call.args), 'driver')}"
+        if origin.startswith(("pyodbc", "pypyodbc")):
+            product = "".join(re.findall(r"(?i)driver\s*=([^;]*)", address)) or product
+        named = dialect_of(re.sub(r"(?i)sql server", "mssql", product))
+        dialect = named or dialect_of(origin) or self._only_driver
+        dialect = dialect or ("tsql" if "pyodbc" in origin and self.has_own_session else None)
+        database = call.string(len(call.args), "database", "dbname", "db")
+        address = f"database={database}" if database else address
+        link = connection_to(origin.partition(".")[0], dialect, address) if dialect else None
+        self._links += [] if link in self._links else [link]
+        prefix = f"{named.replace('tsql', 'mssql')}." if named else ""
+        return Unknown(call.name, f"{prefix}#{self._links.index(link)}.{origin}")
+
     def call(self, callee: object, call: Call) -> object:
         if not isinstance(callee, Unknown):
             return None
         name, origin = call.name, callee.origin
         if origin.startswith(("sqlalchemy", "psycopg")) and (built := _built_sql(call)):
             return built
-        if name == "create_engine" and isinstance(url := call.argument(0, "url"), Built):
-            product = dialect_of(url.value.partition(":")[0]) or ""
-            return Unknown(name, f"{product.replace('tsql', 'mssql')}.{origin}")
-        if origin == "pyodbc.connect" and "sql server" in call.string(0).lower():
-            return Unknown(name, f"mssql.{origin}")
+        if name in ("connect", "create_engine") and call.values and not _LINK.search(origin):
+            return self._connected(origin, call)
+        if name in _FETCHES:
+            return Unknown(name, fetches=(UNKNOWN_FETCH,))
         statement = call.argument(name in _EXECUTE_ON_CURSOR, *SQL_KEYWORDS)
         if name == "callproc" and call.args:
             nulls = ", ".join("NULL" for _ in as_items(call.argument(1)))
-            self._findings.statement(
-                f"CALL {call.string(0)}({nulls})", call.line, self.dialect(callee)
-            )
+            with self.on(callee) as dialect:
+                self._findings.statement(f"CALL {call.string(0)}({nulls})", call.line, dialect)
         elif name in _EXECUTE | _EXECUTE_ON_CURSOR and statement is not None:
             if (
                 _DATABASE.search(f"{origin} {call.receiver}")
@@ -85,17 +154,25 @@ class Databases(Library):
                 or self._only_driver
                 or re.search("sql|query", as_string(statement), re.I)
             ):
-                self._run(statement, self.dialect(callee), call)
+                self._run(statement, callee, call)
         elif not _ONLY_HANDLES_TEXT.search(origin):
             for value in (*call.flat, *call.keywords.values()):
                 if _is_sql(value):
-                    self._run(value, self.dialect(callee), call)
+                    self._run(value, callee, call)
         return None
 
-    def _run(self, statement: object, dialect: str | None, call: Call) -> None:
+    def _run(self, statement: object, callee: Unknown, call: Call) -> None:
         bound = len(call.values) > 1 + (call.name in _EXECUTE_ON_CURSOR) or "values" in call.name
         text = without_binds(as_text(statement, call.line), bound)
-        self._findings.sql(text, dialect, call.name, call.line)
+        binds = tuple(each for each in call.values if each is not statement)
+        # A function may be given the connection, as in `run(sql, cursor)`.
+        links = (it for it in (callee, *binds) if isinstance(it, Unknown) and self._link(it))
+        with self.on(next(links, callee)) as dialect:
+            if fetches_in(binds) and looks_like_sql(text.value) and _WRITES.search(text.value):
+                doubt = not_followed(["a parameter"])
+                self._findings.statement(text.value, text.line, dialect, doubt)
+            else:
+                self._findings.sql(text, dialect, call.name, call.line)
 
 
 def _built_sql(call: Call) -> object:

@@ -67,15 +67,6 @@ class _Missing:
     frame: Frame
 
 
-@dataclass(frozen=True, slots=True)
-class _Fetched(Unknown):
-    """Rows that were taken into Python (at depth 0), one of them (1), or one of its values (2)."""
-
-    frame: Frame | None = None
-    depth: int = 0
-    column: str = ""
-
-
 class DataFrames(Library):
     def __init__(
         self, program: Program, findings: Sent, storage: Storage, databases: Databases
@@ -114,8 +105,6 @@ class DataFrames(Library):
         return None
 
     def method(self, receiver: object, call: Call) -> object:
-        if call.name == "__getitem__" and isinstance(receiver, _Fetched):
-            return self._part(receiver, call.argument(0))
         if call.name == "__getitem__":
             return _item(receiver, call.argument(0), call.line)
         match receiver:
@@ -161,8 +150,6 @@ class DataFrames(Library):
                 return steps.unfollowed(owner, Call(name, line))
             case Frame():
                 return columns.reference(name, owner.key)
-            case _Fetched(depth=1):
-                return self._part(owner, name)
             case Column():
                 return Column(f"{owner.sql}.{name}")
             case Unknown() if name in ("write", "writeStream"):
@@ -177,15 +164,10 @@ class DataFrames(Library):
         )
 
     def item(self, collection: object) -> object:
-        if isinstance(collection, _Fetched):
-            return replace(collection, depth=1)
         return collection if columns.is_any_column(collection) else None
 
     def _operand(self, value: object, call: Call) -> object:
-        """A value that was fetched from a frame becomes a subquery, and a function a lambda."""
-        if isinstance(value, _Fetched) and value.frame and value.column:
-            frame = value.frame.select(value.column) if value.column != "*" else value.frame
-            return Column(f"(SELECT * FROM {self._storage.as_view(frame, call.line)})")
+        """A function becomes a lambda."""
         if isinstance(value, Function) and "udf" not in call.name:
             names = [f"{each.arg}_{call.line}" for each in value.node.args.args]
             body = self._program.invoke(
@@ -193,17 +175,6 @@ class DataFrames(Library):
             )
             return Column(f"({', '.join(names)}) -> {columns.constant(body)}")
         return value
-
-    def _part(self, rows: "_Fetched", key: object) -> "_Fetched":
-        if rows.depth != 1 or not rows.frame:
-            return replace(rows, depth=rows.depth + 1)
-        if isinstance(key, int):
-            names = names_of(rows.frame, self._findings.query_of) or ()
-            key = names[key] if 1 < len(names) > key >= 0 else "*"
-        name = key if isinstance(key, str) else as_string(key)
-        return replace(
-            rows, name=name if name != "*" else rows.name, depth=2, column=columns.quote(name)
-        )
 
     def decorated(self, function: Function, decorator: Unknown, call: Call) -> object:
         return Unknown(function.name, "udf") if call.name in ("udf", "pandas_udf") else None
@@ -239,11 +210,15 @@ class DataFrames(Library):
 
     def _read_sql(self, callee: Unknown, call: Call) -> Frame:
         text = as_text(call.argument(0, *SQL_KEYWORDS, "table_name"), call.line)
+        link = call.argument(1, "con") or callee
         if re.fullmatch(r"[\w.${}]+", text.value) and not is_unknown(text):
-            return Frame.of(_in_schema(text.value, call))
+            table = _in_schema(text.value, call)
+            if not self._databases.is_elsewhere(link):
+                return Frame.of(table)
+            text = Built.at(f"SELECT * FROM {table}", call.line)
         text = without_binds(text, call.keyword("params", "parameters") is not None)
-        dialect = self._databases.dialect(call.argument(1, "con") or callee)
-        return self._storage.query(text, dialect, call)
+        with self._databases.on(link) as dialect:
+            return self._storage.query(text, dialect, call)
 
     def _unknown_method(self, name: str, origin: str, call: Call) -> object:
         last = last_word(origin)
@@ -264,13 +239,13 @@ class DataFrames(Library):
             return Channel(frame).with_options({"table": call.argument(0, "table")})
         elif call.name == "to_sql":
             head = f"INSERT INTO {_in_schema(call.string(0, 'name'), call)} BY NAME"
-            dialect = self._databases.dialect(call.argument(1, "con"))
-            self._storage.write(head, frame, call.line, dialect)
+            link = call.argument(1, "con")
+            if self._databases.is_elsewhere(link):  # The frame's own names mean Spark's tables.
+                frame = Frame.of(self._storage.as_view(frame, call.line))
+            with self._databases.on(link) as dialect:
+                self._storage.write(head, frame, call.line, dialect)
         elif call.name in ("toPandas", "pandas_api", "to_spark"):
             return replace(frame, pandas=call.name != "to_spark")
-        elif call.name in ("collect", "take", "first", "head"):
-            is_row = call.name in ("first", "head") and not call.args
-            return _Fetched(call.name, "", frame, int(is_row))
         elif call.name in ("foreach", "foreachPartition"):
             reason = f"what {call.name} does with the DataFrame's rows is not followed"
             self._findings.error(call.name, call.line, reason)

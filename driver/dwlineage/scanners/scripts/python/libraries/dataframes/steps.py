@@ -61,15 +61,11 @@ _SAME_ROWS = frozenset(
 _NOT_FRAMES = frozenset(
     [
         "count",
-        "collect",
         "show",
-        "first",
         "head",
-        "take",
         "printSchema",
         "isEmpty",
         "explain",
-        "toLocalIterator",
         "display",
         "tail",
     ]

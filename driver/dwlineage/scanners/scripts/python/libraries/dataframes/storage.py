@@ -7,15 +7,22 @@ from dataclasses import dataclass, replace
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.python.libraries.databases import dialect_of
+from dwlineage.scanners.scripts.python.libraries.databases import connection_to, dialect_of
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import quote
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
 from dwlineage.scanners.scripts.python.libraries.dataframes.names import Names, listed_names
 from dwlineage.scanners.scripts.python.libraries.dataframes.paths import at_path
 from dwlineage.scanners.scripts.python.libraries.dataframes.steps import unknown_frame
 from dwlineage.scanners.scripts.python.library import Program
-from dwlineage.scanners.scripts.python.values import Call, Unknown, as_items, as_string, by_name
-from dwlineage.scanners.scripts.shell.findings import Findings, is_unknown
+from dwlineage.scanners.scripts.python.sent import Sent
+from dwlineage.scanners.scripts.python.values import (
+    Call,
+    Unknown,
+    as_items,
+    as_string,
+    by_name,
+)
+from dwlineage.scanners.scripts.shell.findings import is_unknown
 from dwlineage.scanners.scripts.shell.sqoop import jdbc_schema, qualified, qualify_tables
 from dwlineage.strings.built import Built
 
@@ -61,7 +68,7 @@ class Channel:
 
 
 class Storage:
-    def __init__(self, findings: Findings, program: Program) -> None:
+    def __init__(self, findings: Sent, program: Program) -> None:
         self._findings, self._program = findings, program
         self._views: dict[tuple[str, int], str] = {}
         self._namesakes = Counter[str]()
@@ -77,8 +84,12 @@ class Storage:
             return unknown_frame(f"result_{self._program.lines.spot(call.line).line}")
         name = self._view_name("query", query, text.line)
         definition = f"CREATE OR REPLACE TEMP VIEW {name} AS {query}"
-        self._plain[definition] = (name, text.value)
-        self._findings.statement(definition, text.line, dialect)
+        pasted = self._findings.with_subqueries(Piece(definition, text.line, dialect))
+        self._plain[pasted.text] = (
+            name,
+            text.value if pasted.text == definition else pasted.text.partition(" AS ")[2],
+        )
+        self._findings.statement(pasted.text, text.line, dialect, pasted.doubt)
         return replace(Frame.of(name), views=frozenset([name]))
 
     def _view_name(self, kind: str, query: str, line: int) -> str:
@@ -188,7 +199,8 @@ class Storage:
             sql = qualify_tables(query.strip().rstrip(";"), jdbc_schema(url))
             product = f"{url.partition('//')[0]} {channel.option('format')}"
             dialect = dialect_of(product.replace("sqlserver", "mssql")) or "spark"
-            return self.query(Built.at(sql, call.line), dialect, call)
+            with self._findings.on(connection_to("jdbc", dialect, url)):
+                return self.query(Built.at(sql, call.line), dialect, call)
         return Frame.of(_remote_table(channel)) if table else _read_files(channel, call)
 
 
