@@ -199,6 +199,25 @@ def test_doubts_follow_the_code_from_load_to_load(product):
     assert {file for _, file, _ in doubts(product, "dw.v.a")} == {"packed.sql.gz"}
 
 
+def test_a_field_whose_source_a_step_has_lost_is_doubted(product):
+    model = """
+table Flow
+\tcolumn a
+\t\tsourceColumn: a
+\tpartition Flow = m
+\t\tsource = PowerPlatform.Dataflows(null)
+
+table Known
+\tcolumn a
+\t\tsourceColumn: a
+\tpartition Known = m
+\t\tsource = Sql.Database("host", "dw"){[Schema = "src", Item = "t"]}[Data]
+"""
+    product.load({"m.SemanticModel/definition/model.tmdl": "model Model\n" + model})
+    assert {name for name, _, _ in doubts(product, "m.flow.a")} == {"tabular_model.m.flow.a"}
+    assert doubts(product, "m.known.a") == set()
+
+
 def test_an_edge_is_no_guess_if_one_mapping_is_sure_of_it(product):
     product.load("""
         INSERT INTO dw.t (a) SELECT a FROM s.x JOIN s.y ON x.id = y.id;

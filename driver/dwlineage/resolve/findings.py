@@ -100,6 +100,8 @@ class Findings:
     landings: set[Landing] = field(default_factory=set)
     undeclared: dict[Undeclared, None] = field(default_factory=dict)
     candidates: set[tuple[Statement, Node]] = field(default_factory=set)  # each one of several
+    # What each step writes from sources that were not found, so that no mapping has it
+    lost: dict[Statement, list[Node]] = field(default_factory=dict)
     texts: dict[Statement, list[str]] = field(default_factory=dict)  # the SQL that each one runs
     unread_routines: set[Statement] = field(default_factory=set)  # their code is not SQL
     # For each routine, and for the script: the names of its variables and temporary tables

@@ -249,6 +249,9 @@ class Stages:
         elif lost:
             shown = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if lost[8:] else "")
             self.context.doubt(f"the source of {shown} is not known")
+            self.recorder.found.lost.setdefault(self.context.statement, []).extend(
+                table.column(key) if key else table for key in map(table.spelled, lost)
+            )
             fields, passed = (
                 [each for each in part if not (isinstance(each, Field) and each.name in lost)]
                 for part in (fields, passed)

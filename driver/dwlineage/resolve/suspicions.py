@@ -115,6 +115,7 @@ class Suspicions:
         assigned = self._locals_among(skim.assigned | skim.written.tables, statement)
         read = self._locals_among(skim.read.tables | skim.assigned, statement)
         written = [target for mapping in mappings for target in _targets(mapping)]
+        written += self.found.lost.get(statement, [])
         written += self._fed_by(assigned, statement)
         sources = [source for mapping in mappings for source in _sources(mapping)]
         sources += self._locals_named(read, statement)
