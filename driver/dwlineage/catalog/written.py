@@ -2,10 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from dwlineage.catalog.names import candidates, plain
 from dwlineage.catalog.tables import Tables
 from dwlineage.records import Evidence, Key, Mention, UnitName
+
+
+class _Star(NamedTuple):
+    origin: Key
+    left_out: set[str]
 
 
 class Written:
@@ -16,36 +22,45 @@ class Written:
     def take_evidence(self, evidence: Iterable[tuple[UnitName, Evidence]]) -> None:
         self._writers: defaultdict[Key, set[UnitName]] = defaultdict(set)
         self._undeclared: defaultdict[Key, set[str]] = defaultdict(set)
+        self._inherited: defaultdict[UnitName | None, dict[Key, set[str]]] = defaultdict(dict)
         self._shards: dict[Mention, tuple[Key, ...]] = {}
         for unit, found in evidence:
             for key in found.written:
                 self._writers[key].add(unit)
             for each in found.undeclared:
                 self._undeclared[each.table].add(each.column)
-        has_rivals = any(len(self._tables.rivals(key)) > 1 for key in self._writers)
-        self._has_undeclared = bool(self._undeclared) or has_rivals
 
     def written_elsewhere(self, key: Key, asker: UnitName) -> bool:
         return bool(self._writers.get(key, set()) - {asker})
 
     def undeclared(self, key: Key, asker: UnitName) -> tuple[str, ...]:
         """The columns that code writes to a table, or to those from whose star it is made."""
-        if not self._has_undeclared:  # This spares the walk along a chain of stars.
-            return ()
-        found: set[str] = set()
-        pending, visited = [(key, frozenset[str]())], {key}
-        for table, left_out in pending:  # It grows.
-            left_out |= self._tables.removed(table)
-            found |= self._written_to(table, asker) - left_out
-            rivals = self._tables.rivals(table)
-            definition = rivals.get(asker) or self._tables.definition(table)
-            for star in definition.layout if definition else ():
-                if not isinstance(star, str) and star.table:
-                    origin = self._tables.key_of(star.table)
-                    if origin not in visited:
-                        visited.add(origin)
-                        pending.append((origin, left_out.union(star.without)))
-        return tuple(sorted(found))
+        # Only a file whose definitions have rivals may see them otherwise than the rest do.
+        known = self._inherited[asker if self._tables.contested(asker) else None]
+        stars: dict[Key, list[_Star]] = {}
+        pending = [key]
+        while pending:
+            if (table := pending.pop()) not in known:
+                known[table] = self._written_to(table, asker) - self._tables.removed(table)
+                stars[table] = self._stars(table, asker)
+                pending += (star.origin for star in stars[table])
+        has_grown = True
+        while has_grown:  # Tables may be made from each other's stars.
+            has_grown = False
+            for table, own in reversed(stars.items()):
+                for origin, left_out in own:
+                    if more := known[origin] - left_out - known[table]:
+                        known[table] |= more
+                        has_grown = True
+        return tuple(sorted(known[key]))
+
+    def _stars(self, key: Key, asker: UnitName) -> list[_Star]:
+        definition = self._tables.rivals(key).get(asker) or self._tables.definition(key)
+        return [
+            _Star(self._tables.key_of(each.table), self._tables.removed(key).union(each.without))
+            for each in (definition.layout if definition else ())
+            if not isinstance(each, str) and each.table
+        ]
 
     def _written_to(self, key: Key, asker: UnitName) -> set[str]:
         """A file that defines the table goes by that, and not by what its rivals make of it."""
