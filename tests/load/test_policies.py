@@ -59,9 +59,8 @@ def edited(old, new):
 
 
 def findings(product, files):
-    loader = Loader(product.connection)
-    request = loader.requests()["main"]._replace(paths=(str(product.write(files, "branch")),))
-    return try_load(loader, request, "main", gives_way=False).findings
+    paths = (str(product.write(files, "branch")),)
+    return try_load(Loader(product.connection), paths, "main", gives_way=False).findings
 
 
 def checked(product, files, *options, code):

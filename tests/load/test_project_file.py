@@ -9,6 +9,7 @@ from dwlineage.errors import LineageError
 from dwlineage.load.loader import Loader
 from dwlineage.load.project_file import read_project
 from dwlineage.load.request import Request
+from dwlineage.load.trial import try_load
 from dwlineage.records import Flags
 
 PROJECT = """
@@ -117,6 +118,20 @@ def test_a_second_checkout_takes_the_place_of_the_first(store):
     [summary] = load(store, store.write(FILES, "second"))
     assert names(store) == ["dw"]
     assert summary.remarks == [f"Until now, source dw came from {first}."]
+
+
+def test_a_check_follows_the_file_of_the_checkout_that_it_is_given(store):
+    load(store, store.write(FILES, "first"))
+
+    def added(*paths):
+        trial = try_load(Loader(store.connection), tuple(map(str, paths)), "dw", gives_way=False)
+        assert {edge.change for edge in trial.edges} <= {"added"}
+        return [edge.target for edge in trial.edges]
+
+    same = store.write(FILES, "same")
+    assert added(same) == added(same / "db", same / "jobs") == []
+    wider = FILES | {"dwlineage.toml": PROJECT.replace('"jobs"]', '"jobs", "elsewhere.sql"]')}
+    assert added(store.write(wider, "wider")) == ["dbo.elsewhere.c"]
 
 
 def test_a_second_checkout_without_the_file_is_warned_of(store):

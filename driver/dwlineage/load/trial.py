@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dwlineage.load.loader import Loader, writer_transaction
-from dwlineage.load.request import Request
+from dwlineage.load.project_file import as_checked_out, chosen
+from dwlineage.load.request import PROJECT_FILE, Request, project_folder
 from dwlineage.store.queries import named_query
 
 _EDGE_CHANGES = """
@@ -43,9 +44,22 @@ class Trial:
         return [each for each in self.findings if each.change == change]
 
 
-def try_load(loader: Loader, request: Request, source: str, gives_way: bool) -> Trial:
+def _changed_request(stored: dict[str, Request], source: str, paths: tuple[str, ...]) -> Request:
+    """How a stored source is read at these paths, which may be in another checkout."""
+    if folder := project_folder(paths):
+        return chosen(as_checked_out(folder, stored), source)[source]
+    request = stored[source]._replace(project=None, paths=paths)
+    if (project := stored[source].project) is None:
+        return request
+    root = request.root()
+    top = next((it for it in (root, *root.parents) if (it / PROJECT_FILE).is_file()), root)
+    return request._replace(project=project._replace(folder=str(top)))
+
+
+def try_load(loader: Loader, paths: tuple[str, ...], source: str, gives_way: bool) -> Trial:
     """If it `gives_way`, another writer may end its connection at any moment."""
-    connection = loader.connection
+    loader.check_names([source])
+    connection, request = loader.connection, _changed_request(loader.requests(), source, paths)
     with writer_transaction(connection, roll_back=True, gives_way=gives_way):
         connection.execute("CALL lineage_store.begin_trial()")
         load_id = loader.load(request, source).load_id

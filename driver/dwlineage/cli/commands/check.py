@@ -65,10 +65,8 @@ def _tried(dsn: str | None, paths: tuple[str, ...], source: str, allow_loss: boo
     chances = _TIMES_TO_GIVE_WAY
     while True:
         with loader_for(dsn, Guards(allow_loss=allow_loss), quiet=False) as loader:
-            loader.check_names([source])
-            request = loader.requests()[source]._replace(paths=paths)
             try:
-                return try_load(loader, request, source, gives_way=chances > 0)
+                return try_load(loader, paths, source, gives_way=chances > 0)
             except psycopg.OperationalError:
                 if not (chances and loader.connection.broken):
                     raise
