@@ -9,6 +9,7 @@ from pathlib import Path
 from dwlineage.load.loader import Loader
 from dwlineage.load.request import Request
 from dwlineage.store.connection import connect
+from warm_python import run_command
 
 ROOT = Path(__file__).parents[2]
 VIEWS = (
@@ -51,14 +52,8 @@ class Product:
         return [sys.executable, "-m", "dwlineage", "--dsn", self.dsn, *map(str, arguments)]
 
     def run(self, *arguments, code=0, env=None):
-        done = subprocess.run(
-            self.command(*arguments),
-            capture_output=True,
-            text=True,
-            cwd=ROOT,
-            env={**os.environ, **(env or {})},
-            check=False,
-        )
+        words = ["--dsn", self.dsn, *map(str, arguments)]
+        done = run_command(words, ROOT, {**os.environ, **(env or {})})
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stderr
         return done
