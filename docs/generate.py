@@ -29,7 +29,8 @@ _RELATIONS = """
 _ROUTINES = """
     SELECT proname, pg_get_function_arguments(oid), pg_get_function_result(oid),
         obj_description(oid)
-    FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace ORDER BY proname
+    FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace AND NOT starts_with(proname, '_')
+    ORDER BY proname
 """
 
 
@@ -56,7 +57,7 @@ def _commands(command: Any, name: str) -> Iterator[str]:
     yield from ("```sh", example.strip(), "```", "")
     rows = []
     for parameter in command.params:
-        if parameter.name != "dsn":
+        if parameter.name != "dsn" and not parameter.hidden:
             option = parameter.opts[0] if parameter.opts[0].startswith("-") else ""
             value = parameter.metavar or ("" if option else parameter.name.upper())
             value = "|".join(choices_of(command, parameter)) or value

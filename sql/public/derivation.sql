@@ -6,7 +6,7 @@ BEGIN
     RETURN QUERY
     SELECT row_number() OVER (ORDER BY min(listed.step))::integer,
            listed.name, listed.expression, listed.file, listed.line
-    FROM lineage.derivation_steps(node) AS listed
+    FROM lineage._derivation_steps(node) AS listed
     GROUP BY listed.target, listed.name, listed.expression, listed.file, listed.line
     ORDER BY 1;
 END

@@ -8,7 +8,7 @@ DECLARE
 BEGIN
     RETURN QUERY
     SELECT coalesce(doubt.name, v_name), doubt.reason, doubt.file, doubt.line
-    FROM lineage.doubts_about(ARRAY[node], direction) AS doubt;
+    FROM lineage._doubts_about(ARRAY[node], direction) AS doubt;
 END
 $$;
 

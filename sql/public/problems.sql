@@ -53,4 +53,5 @@ COMMENT ON COLUMN lineage.problems.sql IS 'Its text, without passwords.';
 COMMENT ON COLUMN lineage.problems.statement_id IS 'The id in lineage.statements. NULL for a file.';
 COMMENT ON COLUMN lineage.problems.since_load IS
     'The id of the load with which it came. NULL for undeclared and unsupported, which raise no alert.';
-COMMENT ON COLUMN lineage.problems.cause IS 'The group of lineage.problem_groups that it is in.';
+COMMENT ON COLUMN lineage.problems.cause IS
+    'The kind of fault, by which `dwlineage problems` groups them. Its wording may change.';

@@ -165,7 +165,7 @@ def test_everything_public_has_a_comment(reused_product):
           AND attnum > 0 AND col_description(attrelid, attnum) IS NULL
         UNION ALL
         SELECT proname FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace
-            AND obj_description(oid) IS NULL
+            AND NOT starts_with(proname, '_') AND obj_description(oid) IS NULL
         """
     )
     assert uncommented == []

@@ -11,7 +11,9 @@ from urllib.request import urlopen
 
 import psycopg
 import pytest
+from typer.testing import CliRunner
 
+from dwlineage.cli.main import app
 from dwlineage.load import analysis, indexes, loader, scanning
 from dwlineage.load.summary import Summary
 from dwlineage.store import server
@@ -294,7 +296,8 @@ def public(product, catalog):
         "relations": "SELECT table_name FROM information_schema.tables"
         " WHERE table_schema = 'lineage'",
         "functions": "SELECT proname FROM pg_proc"
-        " WHERE pronamespace = 'lineage'::regnamespace AND prokind = 'f'",
+        " WHERE pronamespace = 'lineage'::regnamespace AND prokind = 'f'"
+        " AND NOT starts_with(proname, '_')",
     }
     return {name for (name,) in product.rows(query[catalog])}
 
@@ -306,7 +309,6 @@ CALLS = {
     "impact": ["'s.t3.a'", "'s.t3'"],
     "subgraph": ["'s.t3.a', semantic => true", "'s.t3', hide => '{s.t4}'"],
     "path": ["'s.t0.a', 's.t3.a'"],
-    "control_links": ["'{s.t3}'", "ARRAY(SELECT actor FROM lineage.accesses), hide => '{t4}'"],
     "search": ["'t3'"],
     "column_edges_at": ["1"],
     "find": ["'T3.a'"],
@@ -315,11 +317,8 @@ CALLS = {
     "diff": ["", "1, 1"],
     "logic_diff": ["", "1, 1"],
     "doubts": ["'s.t3.a'", "'s.t3', 'downstream'"],
-    "doubts_about": ["'{s.t3.a, s.t2.a}', 'upstream', 'impact'"],
     "derivation": ["'s.t3.a'"],
-    "derivation_steps": ["'s.t3'"],
     "change_impact": ["'s.t3.a', 'drop'", "'s.t3.a', 'retype', 'bigint'"],
-    "problem_groups": ["", "'main'"],
     "find_indicator": ["'cases', '{geo.country}'"],
 }
 
@@ -335,7 +334,29 @@ def test_an_analyst_can_ask_everything(product, analyst, budget):
         assert sorted(analyst.rows(query), key=repr) == sorted(product.rows(query), key=repr)
     with pytest.raises(psycopg.errors.UndefinedObject, match=r"did you mean s\.t3\.a"):
         analyst.rows("SELECT * FROM lineage.successors('s.t3.aa')")
-    assert "s.t0.a" in analyst.run("upstream", "s.t3.a").stdout
+
+
+def test_an_analyst_can_run_the_commands_that_only_read(product, analyst, tmp_path):
+    product.run("load", "examples/shop")
+    column = "mart.daily_sales.revenue"
+    for command in (
+        f"upstream {column}",
+        "downstream src.orders",
+        "impact src.customers.email --change drop",
+        f"path src.order_lines.quantity {column}",
+        "search sales",
+        "problems",
+        "sources",
+        "connections",
+        "report",
+        "diff",
+        "tag list",
+        "schedule order",
+        "export --format openlineage",
+        f"document {column} --output {tmp_path}/mapping.md",
+    ):
+        done = CliRunner().invoke(app, ["--dsn", analyst.dsn, *command.split()])
+        assert done.exception is None, command
 
 
 def test_an_analyst_can_change_nothing(product, analyst):
@@ -417,3 +438,5 @@ def test_an_analyst_can_run_the_viewer(product, analyst):
         for route in (*routes, "edge?source=s.t2.a&target=s.t3.a&kind=data"):
             with urlopen(f"{origin}api/{route}") as response:
                 assert json.load(response)
+        with urlopen(f"{origin}api/document.html?name=s.t3") as response:
+            assert b"SELECT a FROM s.t0" in response.read()

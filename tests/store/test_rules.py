@@ -134,5 +134,5 @@ CALLED, READ, WRITTEN = ("etl.nightly", "dw.fill"), ("src.t", "dw.fill"), ("dw.f
     ],
 )
 def test_control_links_are_hidden_as_a_subgraphs_edges_are(loaded, options, expected):
-    query = f"SELECT * FROM lineage.control_links(%s, {options})"
+    query = f"SELECT * FROM lineage._control_links(%s, {options})"
     assert set(loaded.rows(query, ["dw.fill"])) == expected

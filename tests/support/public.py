@@ -9,6 +9,8 @@ from product import ROOT
 
 choices_of = runpy.run_path(str(ROOT / "docs" / "generate.py"))["choices_of"]
 
+FROZEN_FOLDER = "/srv/warehouse"  # where a frozen store has its files
+
 _COLUMNS = """
     SELECT format('%s.%s is column %s, of type %s', attrelid::regclass, attname, attnum,
                   format_type(atttypid, NULL))
@@ -18,19 +20,28 @@ _COLUMNS = """
 _ROUTINES = """
     SELECT format('lineage.%s(%s) gives %s', proname, pg_get_function_arguments(oid),
                   coalesce(pg_get_function_result(oid), 'nothing'))
-    FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace
+    FROM pg_proc WHERE pronamespace = 'lineage'::regnamespace AND NOT starts_with(proname, '_')
 """
 _RELATIONS = """
     SELECT oid::regclass::text FROM pg_class
     WHERE relnamespace IN ('lineage'::regnamespace, 'public'::regnamespace)
       AND relkind IN ('r', 'v')
 """
-_CALLS = ("lineage.diff()", "lineage.column_edges_at(1)", "lineage.zombies(30)")
+_CALLS = (
+    "lineage.diff()",
+    "lineage.column_edges_at(1)",
+    "lineage.zombies(30)",
+    "lineage.logic_diff(1, 3)",
+    "lineage.derivation('dw.sales.gross')",
+    "lineage.change_impact('src.orders.net', 'drop')",
+)
 
 
 def _commands(command, name):
     yield name
     for place, parameter in enumerate(command.params):
+        if parameter.hidden:
+            continue
         is_option = parameter.opts[0].startswith("-")
         choices = choices_of(command, parameter)
         for word in parameter.opts if is_option else [f"argument {place + 1}"]:

@@ -21,7 +21,7 @@ _STEPS = """
                GROUP BY filter.expression ORDER BY min(filter.line), filter.expression
            ) END
     FROM lineage.objects AS shown
-    CROSS JOIN LATERAL lineage.derivation_steps(shown.name) AS step
+    CROSS JOIN LATERAL lineage._derivation_steps(shown.name) AS step
     WHERE shown.name = ANY (%s) AND shown.kind IN ('column', 'result')
     ORDER BY step.target, step.step
 """

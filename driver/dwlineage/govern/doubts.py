@@ -23,7 +23,7 @@ _GUESSED_EDGES = """
 
 
 class Doubt(NamedTuple):
-    """A row of `lineage.doubts_about`."""
+    """A row of `lineage._doubts_about`."""
 
     name: str | None  # None if it could touch any table
     reason: str
@@ -40,7 +40,7 @@ class Doubt(NamedTuple):
 def doubts_about(
     connection: "psycopg.Connection", names: Iterable[str], direction: str, graph: str = "lineage"
 ) -> list[Doubt]:
-    query = "SELECT * FROM lineage.doubts_about(%s, %s, %s)"
+    query = "SELECT * FROM lineage._doubts_about(%s, %s, %s)"
     return [Doubt(*row) for row in connection.execute(query, [list(names), direction, graph])]
 
 

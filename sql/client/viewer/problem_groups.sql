@@ -1,1 +1,1 @@
-SELECT * FROM lineage.problem_groups()
+SELECT * FROM lineage._problem_groups()

@@ -1,7 +1,7 @@
 -- One step on from some code and tables: the code's control links, and the tables' own edges.
 SELECT source, target, 'control' AS kind, NULL AS weight, 1 AS depth, false AS is_cut,
        source AS source_card, target AS target_card
-FROM lineage.control_links(
+FROM lineage._control_links(
     ARRAY(
         SELECT name FROM lineage.objects
         WHERE name = ANY (%(names)s) AND kind NOT IN ('table', 'view', 'report', 'file')

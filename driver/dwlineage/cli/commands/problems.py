@@ -38,7 +38,7 @@ def _groups(connection: "psycopg.Connection", source: str | None) -> Iterator[st
         if rival := rival_of(error):
             for (other,) in connection.execute(_AT_PLACE, rival):
                 entries[cause] += [f"    and {one_line(rival.file)}", _code("", other, rival.line)]
-    groups = connection.execute("SELECT * FROM lineage.problem_groups(%s)", [source])
+    groups = connection.execute("SELECT * FROM lineage._problem_groups(%s)", [source])
     for number, (cause, cure, count, at_stake, subjects) in enumerate(groups):
         stake = f", with {counted(at_stake, 'table or column', 'tables and columns')} at stake"
         if number:

@@ -66,9 +66,9 @@ def order(output: FormatOption = Format.TABLE, dsn: Dsn = None) -> None:
     Example: dwlineage schedule order
     """
     with store(dsn) as connection:
-        view = "schedule_order"
-        if not connection.execute("SELECT FROM lineage_store.job LIMIT 1").rowcount:
+        query = "SELECT step, job, cycle FROM lineage.{} ORDER BY step, job"
+        rows = connection.execute(query.format("schedule_order"))
+        if not rows.rowcount:
             remark("No schedule is loaded, so this is the order that lineage implies.")
-            view = "load_order"
-        query = f"SELECT step, job, cycle FROM lineage.{view} ORDER BY step, job"
-        print_result(connection.execute(query), output)
+            rows = connection.execute(query.format("_load_order()"))
+        print_result(rows, output)

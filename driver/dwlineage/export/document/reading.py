@@ -1,4 +1,4 @@
-"""Put the rows of the queries in sql/client/document together."""
+"""Put the rows of the functions `lineage._document_*` together."""
 
 import textwrap
 from collections import defaultdict
@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 import psycopg
+from psycopg import sql
 from psycopg.rows import namedtuple_row
 
 from dwlineage.errors import LineageError
@@ -23,16 +24,19 @@ from dwlineage.export.document.contents import (
 )
 from dwlineage.export.document.shortening import Filter, shortened_filters, shortened_steps
 from dwlineage.store.connection import read_only
-from dwlineage.store.queries import named_query
 
 MOST_HOPS = 200_000
 
 MappingKey = tuple[int, int]  # its unit and its number there
 
 
-def _rows(connection: psycopg.Connection, query: str, parameters: Any) -> list[Any]:
+def _rows(connection: psycopg.Connection, part: str, *arguments: object) -> list[Any]:
+    query = sql.SQL("SELECT * FROM {}({})").format(
+        sql.Identifier("lineage", f"_document_{part}"),
+        sql.SQL(", ").join(sql.Placeholder() * len(arguments)),
+    )
     with connection.cursor(row_factory=namedtuple_row) as cursor:
-        return cursor.execute(named_query(f"document/{query}"), parameters).fetchall()
+        return cursor.execute(query, arguments).fetchall()
 
 
 def _unindented(text: str | None) -> str:
@@ -70,9 +74,9 @@ def _step(row: Any, code: Code) -> Step:
 
 
 def _loads(connection: psycopg.Connection, rows: list[Any]) -> dict[MappingKey, Load]:
-    keys = {"units": [it.unit_id for it in rows], "mappings": [it.mapping_no for it in rows]}
+    units, mappings = [it.unit_id for it in rows], [it.mapping_no for it in rows]
     tests = defaultdict(list)
-    for test in _rows(connection, "tests", keys):
+    for test in _rows(connection, "tests", units, mappings):
         tests[test.unit_id, test.mapping_no].append(test)
     return {(it.unit_id, it.mapping_no): _load(it, tests[it.unit_id, it.mapping_no]) for it in rows}
 
@@ -80,14 +84,10 @@ def _loads(connection: psycopg.Connection, rows: list[Any]) -> dict[MappingKey, 
 def _logic_of(connection: psycopg.Connection, ways: list[Any]) -> dict[int, list[Logic]]:
     """The loads of each column on the way, and the deletes of each table, by its id."""
     columns = list({way.column_id for way in ways})
-    steps = _rows(connection, "steps", [columns])
+    steps = _rows(connection, "steps", columns)
     keys = list({(step.unit_id, step.mapping_no) for step in steps})
-    wanted = {
-        "units": [unit for unit, _ in keys],
-        "mappings": [no for _, no in keys],
-        "tables": list({way.table_id for way in ways}),
-    }
-    rows = _rows(connection, "loads", wanted)
+    tables = list({way.table_id for way in ways})
+    rows = _rows(connection, "loads", [unit for unit, _ in keys], [no for _, no in keys], tables)
     loads = _loads(connection, rows)
     found: dict[int, dict[MappingKey, Logic]] = defaultdict(dict)
     for row in rows:
@@ -100,7 +100,7 @@ def _logic_of(connection: psycopg.Connection, ways: list[Any]) -> dict[int, list
         found[row.column_id].setdefault(key, logic).steps.append(_step(row, loads[key].code))
     for logic in (each for by_mapping in found.values() for each in by_mapping.values()):
         logic.steps = list(shortened_steps(logic.steps))
-    for row in _rows(connection, "sources", {"columns": columns}):
+    for row in _rows(connection, "sources", columns):
         if filled := found[row.column_id].get((row.unit_id, row.mapping_no)):
             filled.sources.append(f"{row.name} (guessed)" if row.guessed else row.name)
     return {node_id: list(by_mapping.values()) for node_id, by_mapping in found.items()}
@@ -114,7 +114,7 @@ def _refuse_too_many(hops: int) -> None:
 
 
 def _add_hops(connection: psycopg.Connection, targets: dict[int, Target]) -> None:
-    ways = _rows(connection, "ways", {"targets": list(targets), "most": MOST_HOPS + 1})
+    ways = _rows(connection, "ways", list(targets), MOST_HOPS + 1)
     _refuse_too_many(len(ways))
     logic_of = _logic_of(connection, ways)
     _refuse_too_many(sum(len(logic_of.get(way.column_id, ())) for way in ways))
@@ -132,7 +132,7 @@ def _add_hops(connection: psycopg.Connection, targets: dict[int, Target]) -> Non
 
 
 def _full_names(connection: psycopg.Connection, names: Sequence[str]) -> tuple[str, ...]:
-    found = _rows(connection, "names", [list(names)])
+    found = _rows(connection, "names", list(names))
     for each in found:
         if not each.has_columns:
             raise LineageError(
@@ -153,10 +153,10 @@ def read_document(connection: psycopg.Connection, names: Sequence[str]) -> Docum
                 row.description or "",
                 row.tags,
             )
-            for row in _rows(connection, "targets", [list(names)])
+            for row in _rows(connection, "targets", list(names))
         }
         _add_hops(connection, targets)
-        for row in _rows(connection, "doubts", [list(targets)]):
+        for row in _rows(connection, "doubts", list(targets)):
             place = f"{row.file}:{row.line}" if row.file and row.line else row.file or ""
             doubt = Doubt(row.name or "", row.reason, place, row.cure or "")
             targets[row.column_id].doubts.append(doubt)

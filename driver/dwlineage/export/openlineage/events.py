@@ -106,7 +106,7 @@ class Events:
         [(self._loaded,)] = connection.execute(
             "SELECT max(finished_at) FROM lineage.loads WHERE status = 'succeeded'"
         )
-        rows = connection.execute(named_query("openlineage_datasets"), {"spell": bool(platforms)})
+        rows = connection.execute("SELECT lineage._openlineage_datasets(%s)", [bool(platforms)])
         self._naming = Naming(
             (msgspec.convert(row, Table) for (row,) in rows), namespace, platforms
         )

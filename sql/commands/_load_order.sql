@@ -1,8 +1,7 @@
 -- One row per routine, script or job whose own statements write a table or file, with its step in
 -- the order that lineage implies. It comes after those that write what it or its callees read,
 -- unless it writes that too, as with a log that all of them keep.
--- A view uses it, so it has the owner's rights.
-CREATE OR REPLACE FUNCTION lineage_store.writer_places()
+CREATE OR REPLACE FUNCTION lineage._load_order()
 RETURNS TABLE (job text, step integer, cycle text) LANGUAGE sql STABLE
 SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
     WITH RECURSIVE live AS MATERIALIZED (SELECT id FROM lineage_store.live_view),

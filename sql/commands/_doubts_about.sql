@@ -1,5 +1,9 @@
 -- One row per reason to doubt the answers about some nodes, with its cure.
-CREATE OR REPLACE FUNCTION lineage.doubts_about(
+--
+-- As lineage.doubts, for several nodes at once and on either graph. kind is guess (a guessed edge),
+-- unread (code that was not understood could touch name) or anywhere (it could touch any table, and
+-- name is NULL). cure says how to remove the doubt.
+CREATE OR REPLACE FUNCTION lineage._doubts_about(
     nodes text[], direction text DEFAULT 'upstream', graph text DEFAULT 'lineage'
 ) RETURNS TABLE (name text, reason text, file text, line integer, kind text, cure text)
 LANGUAGE plpgsql STABLE
@@ -46,8 +50,3 @@ BEGIN
     END IF;
 END
 $$;
-
-COMMENT ON FUNCTION lineage.doubts_about IS
-    'As lineage.doubts, for several nodes at once and on either graph. kind is guess (a guessed '
-    'edge), unread (code that was not understood could touch name) or anywhere (it could touch '
-    'any table, and name is NULL). cure says how to remove the doubt.';

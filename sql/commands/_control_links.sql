@@ -1,6 +1,10 @@
 -- One row per control link (paper §4.1) at some routines, scripts, jobs or tables. Code is no node
 -- of a subgraph, so a hidden object ends the way here, where Algorithm 2 would bypass it.
-CREATE OR REPLACE FUNCTION lineage.control_links(
+--
+-- The pairs of lineage.control_edges that lead to (upstream) or from (downstream) these routines,
+-- scripts, jobs or tables, given by their full names. A pair is left out if its far end is hidden
+-- by hide or hide_kinds, which are read as in lineage.subgraph.
+CREATE OR REPLACE FUNCTION lineage._control_links(
     nodes text[], direction text DEFAULT 'both', hide text[] DEFAULT '{}',
     hide_kinds text[] DEFAULT '{}'
 ) RETURNS TABLE (source text, target text)
@@ -31,8 +35,3 @@ BEGIN
     ORDER BY 1, 2;
 END
 $$;
-
-COMMENT ON FUNCTION lineage.control_links IS
-    'The pairs of lineage.control_edges that lead to (upstream) or from (downstream) these '
-    'routines, scripts, jobs or tables, given by their full names. A pair is left out if its far end is '
-    'hidden by hide or hide_kinds, which are read as in lineage.subgraph.';

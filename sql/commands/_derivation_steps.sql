@@ -1,5 +1,11 @@
 -- One row per step of each load of a column, in the order of computing.
-CREATE OR REPLACE FUNCTION lineage.derivation_steps(node text)
+--
+-- This is lineage.derivation load by load, with more about each step. A load is one mapping that
+-- writes the column, which is the target; its own assignment has is_last, and updates marks a load
+-- that changes rows in place. kind is copy, formula, rows (those that a count counts) or test (a
+-- filter, or what chooses among assignments). A step that two loads share is listed under both.
+-- mapping_no tells apart the loads of one statement, such as the arms of a UNION.
+CREATE OR REPLACE FUNCTION lineage._derivation_steps(node text)
 RETURNS TABLE (
     step integer, name text, expression text, file text, line integer, kind text, routine text,
     statement_id bigint, target text, load integer, load_statement_id bigint, updates boolean,
@@ -57,11 +63,3 @@ BEGIN
     ORDER BY 1;
 END
 $$;
-
-COMMENT ON FUNCTION lineage.derivation_steps IS
-    'lineage.derivation load by load, with more about each step. A load is one mapping that writes '
-    'the column, which is the target; its own assignment has is_last, and updates marks a load '
-    'that changes rows in place. kind is copy, formula, rows (those that a count counts) or test '
-    '(a filter, or what chooses among assignments). '
-    'A step that two loads share is listed under both. '
-    'mapping_no tells apart the loads of one statement, such as the arms of a UNION.';

@@ -1,5 +1,10 @@
 -- One row per cause of problems, with what to do about it.
-CREATE OR REPLACE FUNCTION lineage.problem_groups(source_name text DEFAULT NULL)
+--
+-- lineage.problems by cause, of one source or of all. First comes the cause whose cure would
+-- connect the most: at_stake counts the tables and columns that its statements could write, or use
+-- although no definition has them. subjects are the tables, routines or variables to add or set,
+-- the most wanted first.
+CREATE OR REPLACE FUNCTION lineage._problem_groups(source_name text DEFAULT NULL)
 RETURNS TABLE (cause text, cure text, problems bigint, at_stake bigint, subjects text[])
 LANGUAGE sql STABLE
 SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
@@ -7,7 +12,7 @@ AS $$
     WITH problem AS MATERIALIZED (
         SELECT listed.statement_id, listed.status || ': ' || listed.error AS said, listed.cause
         FROM lineage.problems AS listed
-        WHERE (listed.source_name = problem_groups.source_name) IS NOT FALSE
+        WHERE (listed.source_name = _problem_groups.source_name) IS NOT FALSE
     ),
     stake AS (
         SELECT concerned.cause, count(*) AS nodes
@@ -62,9 +67,3 @@ AS $$
     -- What an unread file holds is not known, so it counts as a table of ten columns.
     ORDER BY coalesce(stake.nodes, 0) + 10 * counted.files DESC, counted.problems DESC, known.no
 $$;
-
-COMMENT ON FUNCTION lineage.problem_groups IS
-    'lineage.problems by cause, of one source or of all. First comes the cause whose cure would '
-    'connect the most: at_stake counts the tables and columns that its statements could write, '
-    'or use although no definition has them. '
-    'subjects are the tables, routines or variables to add or set, the most wanted first.';
