@@ -1,5 +1,8 @@
 """The rows of a control table are followed through refreshes, and across sources."""
 
+from dwlineage.load.loader import Loader
+from dwlineage.load.project_file import read_project
+from dwlineage.records import Flags
 from dwlineage.scan.kept_rows import MAX_KEPT_ROWS
 
 CODE = {
@@ -34,6 +37,14 @@ def test_rows_may_come_later_from_another_source(product):
     assert (product.pairs(), len(product.problems())) == (set(), 1)
     product.load(rows("ab"), source="data", dialect="postgres")
     assert (product.pairs(), product.problems()) == ({("s.a.v", "s.b.v")}, [])
+
+
+def test_rows_are_read_in_the_encoding_that_their_file_is_given(product):
+    project = '[[sources.main.files]]\nmatch = "rows.sql"\nencoding = "cp1250"\n'
+    folder = product.write(CODE | {"dwlineage.toml": project})
+    (folder / "rows.sql").write_text(rows("ač")["rows.sql"], "cp1250")
+    Loader(product.connection).load_project(read_project(folder, Flags(dialect="postgres")))
+    assert product.pairs() == {("s.a.v", "s.č.v")}
 
 
 def test_too_many_rows_are_reported(product):

@@ -72,8 +72,8 @@ class ControlTables:
         all_files: Iterable[DataFile],
     ) -> KeptRows:
         at_hand = self._files if self._files and self._files.source == file.source else None
-        stored = (it for it in self._stored[file.source] if (it.file, it.name) == file[1:3])
-        old = next(stored, KeptRows(file.file, file.name))
+        stored = {(each.file, each.name): each for each in self._stored[file.source]}
+        old = stored.get((file.file, file.name)) or KeptRows(file.file, file.name)
         columns = {name: old.columns[name] for name in wanted if name in old.columns}
         is_whole = old.layout == layout and (old.count is None or len(columns) == len(wanted))
         if at_hand is None:  # With no digest, the next load of its source reads it again.
@@ -82,7 +82,8 @@ class ControlTables:
         if is_whole and digest and old.digest == digest:
             return old._replace(columns=columns)
         if file not in self._read:
-            self._read_file([each for each in all_files if each[:2] == file[:2]], at_hand)
+            own = (each for each in all_files if each.source == file.source)
+            self._read_file([each for each in own if each.file == file.file], at_hand)
         rows = self._read[file]
         if rows is None:
             return KeptRows(file.file, file.name, digest, layout)
@@ -90,11 +91,11 @@ class ControlTables:
         return KeptRows(file.file, file.name, digest, layout, len(rows), columns)
 
     def _read_file(self, tables: list[DataFile], at_hand: FilesAtHand) -> None:
-        dialect = DIALECTS[tables[0].dialect]
+        file, dialect = tables[0].file, DIALECTS[tables[0].dialect]
         keeper = RowKeeper([each.name for each in tables], dialect)
         try:
             for _ in read_segments(
-                at_hand.root / tables[0].file, at_hand.encoding, dialect, keeper
+                at_hand.root / file, at_hand.encodings.get(file), dialect, keeper
             ):
                 pass
         except (OSError, UnreadableError):  # The statements that need the rows will say so.

@@ -50,13 +50,18 @@ class _StoredFile(NamedTuple):
     digest: str  # empty if it is in parts
     has_includes: bool
 
+    def differs_from(self, unit: Scanned) -> bool:
+        """One in parts may."""
+        is_same = (self.digest, self.has_includes) == (unit.digest, unit.has_includes)
+        return bool(unit.parts) or not is_same
+
 
 class FilesAtHand(NamedTuple):
     """Those of the source that is being loaded."""
 
     source: str
     root: Path
-    encoding: str | None
+    encodings: dict[str, str | None]  # the user's, for each file
     digests: dict[str, str]
 
 
@@ -154,7 +159,7 @@ def changes_of(
     changed = {
         path: unit
         for path, unit in scan.units.items()
-        if unit.parts or path not in stored or stored[path][1:] != (unit.digest, unit.has_includes)
+        if path not in stored or stored[path].differs_from(unit)
     }
     gone_paths = stored.keys() - scan.kept - scan.units.keys()
     gone = [each for path in gone_paths for each in stored[path].ids]
@@ -173,7 +178,8 @@ def changes_of(
         },
     )
     digests = {file: facts.digest for file, facts in files.items()}
-    at_hand = FilesAtHand(summary.source, listing.root, request.encoding, digests)
+    encodings = {printable(file): listing.options_of(file).encoding for file in scan.files}
+    at_hand = FilesAtHand(summary.source, listing.root, encodings, digests)
     [(control_rows,)] = connection.execute(_CONTROL_ROWS, [source_id])
     kept = decode(control_rows, ControlRows).tables
     has_new_rows = any(each.digest != digests.get(each.file) for each in kept)
