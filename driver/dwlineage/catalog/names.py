@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from hashlib import blake2b
 
 from dwlineage.records import Key, Mention
+from dwlineage.strings.built import HOLE
 
 _ORACLE_DICTIONARY = re.compile(
     r"g?v\$\w+|(?:user|all|dba)_(?:tables|objects|indexes|constraints|synonyms|sequences|triggers"
@@ -38,7 +39,7 @@ def shown(key: str, siblings: Collection[str]) -> str:
 
 def without_placeholders(key: str) -> str:
     """`${db}` as a database or schema is `db`."""
-    return re.sub(r"\$\{(\w+)\}", r"\1", key) if "${" in key else key
+    return HOLE.sub(r"\1", key) if "${" in key else key
 
 
 def candidates(mention: Mention) -> Iterator[Key]:

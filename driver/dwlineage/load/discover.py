@@ -15,6 +15,7 @@ from dwlineage.load.request import Request, is_database
 from dwlineage.load.walk import OnLoss, Walk
 from dwlineage.scan.neighbours import Neighbours, is_file_in
 from dwlineage.scanners.registry import may_be_code
+from dwlineage.store.connection import quoted
 
 UNREADABLE = "unreadable"  # in place of a digest
 
@@ -132,7 +133,7 @@ def listing_of(request: Request, on_loss: OnLoss) -> Iterator[Listing]:
     from dwlineage.scan.live import default_search_path, read_catalog
 
     url = request.paths[0]
-    quoted = ('"' + name.replace('"', '""') + '"' for name in default_search_path(url))
+    search_path = ",".join(map(quoted, default_search_path(url)))
     with tempfile.TemporaryDirectory(prefix="dwlineage") as folder:
         for name, text in read_catalog(url).items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
@@ -140,7 +141,7 @@ def listing_of(request: Request, on_loss: OnLoss) -> Iterator[Listing]:
         written = request._replace(
             paths=(folder,),
             dialect=request.dialect or "postgres",
-            schema=request.schema or ",".join(quoted),
+            schema=request.schema or search_path,
             project=None,
         )
         yield _listed(written, on_loss)

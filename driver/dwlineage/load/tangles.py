@@ -1,6 +1,5 @@
 """Which stretches of a file have to be resolved together, in their order."""
 
-import re
 import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,16 +7,13 @@ from collections.abc import Iterable, Sequence
 from dwlineage.catalog.names import plain
 from dwlineage.records import ANY_TYPE, Key, Ties
 
-_SEPARATORS = bytes.maketrans(
-    others := (string.punctuation.replace("_", "").replace("@", "").replace("#", "")).encode(),
-    b" " * len(others),
-)
-_PARTITION = re.compile(rb"_1_prt_")
+_OUTSIDE_NAMES = bytes(each for each in string.punctuation.encode() if each not in b"_@#")
+_SEPARATORS = bytes.maketrans(_OUTSIDE_NAMES, b" " * len(_OUTSIDE_NAMES))
 
 
 def _words(text: str) -> list[bytes]:
     spaced = text.lower().replace("@", " @").replace("#", " #").encode().translate(_SEPARATORS)
-    return _PARTITION.sub(b" ", spaced).split()
+    return spaced.replace(b"_1_prt_", b" ").split()  # Greenplum's partitions
 
 
 def _repeated(keys_of_each: Iterable[Iterable[Key]]) -> set[Key]:

@@ -13,6 +13,7 @@ from dwlineage.load.scanned import StoredParts
 from dwlineage.load.scanning import Scan, scan_source
 from dwlineage.load.workers import Workers
 from dwlineage.records import Code, Piece
+from dwlineage.strings.built import HOLE
 
 _NAME = r"([\w.`\"\[\]${}-]+)"
 _NAME_OF_OBJECT = re.compile(
@@ -22,7 +23,6 @@ _DEFINITION = re.compile(
     rf"(?i)\bcreate\s+(?:or\s+\w+\s+)?(?:table|view)\s+(?:if\s+not\s+exists\s+)?{_NAME}"
 )
 _CHOICE_OF_DATABASE = re.compile(r"(?im)^\s*use\s")
-_PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
 
 
 @dataclass
@@ -39,7 +39,7 @@ class CodeFile:
         self.read_as.update(filter(None, [piece.dialect]))
         is_sql = piece.stages is None  # The text of a step is only its title.
         for name in _NAME_OF_OBJECT.findall(piece.text) if is_sql and "${" in piece.text else ():
-            self.placeholders.update(_PLACEHOLDER.findall(name))
+            self.placeholders.update(HOLE.findall(name))
         for name in _DEFINITION.findall(piece.text):
             self.defines.add(re.sub(r'[`"\[\]]', "", name).lower())
         self.has_database |= bool(_CHOICE_OF_DATABASE.search(piece.text))

@@ -1,6 +1,5 @@
 """What CREATE, ALTER, DROP and TRUNCATE do to a file's tables, lasting and temporary."""
 
-import re
 from dataclasses import dataclass
 
 from dwlineage.catalog.tables import TableFacts, changed
@@ -251,7 +250,7 @@ class Ddl:
                 self.renames.rename({table: twin.key, twin: table.key})
         elif alteration.verb == "move":
             self._rename(table, table.key._replace(schema=other[-1]))
-        elif re.fullmatch(r"\$\{\w+\}", other[-1]):
+        elif HOLE.fullmatch(other[-1]):
             self.context.doubt(f"the new name of {table.title} is not known")
         else:
             moves = len(other) > 1 or self.context.dialect.meaning.renames_into_current_schema

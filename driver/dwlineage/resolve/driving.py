@@ -19,7 +19,6 @@ from dwlineage.strings.built import Built, hole
 from dwlineage.strings.readings import readings
 
 _MOST_TEXTS = 8  # of one argument or result
-_QUOTED_HOLE = re.compile(r"'\$\{(\w+)\}'")
 _ANY_HOLE = re.compile(r"\$\{[^}]*\}")
 
 

@@ -7,8 +7,8 @@ and nothing is lost by not knowing the id.
 import re
 
 from dwlineage.resolve.variables import Variables
+from dwlineage.strings.built import HOLE
 
-_HOLE = re.compile(r"\$\{(\w+)\}")
 _NAME_WITH_HOLE = re.compile(r"[\w.#\[\]\"`]*(?:\$\{\w+\}[\w.#\[\]\"`]*)+")
 # Variables that are named for a run, and the functions that give a time or a new id
 _MARKS_A_RUN = re.compile(
@@ -30,11 +30,11 @@ def marks_a_run(hole: str, text: str, variables: Variables) -> bool:
         parts = [each.strip('[]"`') for each in written.lower().split(".")]
         last = max(position for position, each in enumerate(parts) if "${" in each)
         table = tuple(parts[: last + 1])  # What follows it is a column.
-        if any("${" in each for each in table[:-1]) or not _HOLE.sub("", table[-1]).strip("_#"):
+        if any("${" in each for each in table[:-1]) or not HOLE.sub("", table[-1]).strip("_#"):
             return False
         names = variables.names
         is_made = names.is_local(table) or names.temporaries.own(table) or names.defined(table)
-        return bool(is_made) and all(map(is_mark, _HOLE.findall(table[-1])))
+        return bool(is_made) and all(map(is_mark, HOLE.findall(table[-1])))
 
     uses = [each for each in _NAME_WITH_HOLE.findall(text) if f"${{{hole}}}" in each]
     return bool(uses) and all(map(is_scratch, uses))

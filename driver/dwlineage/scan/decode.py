@@ -16,6 +16,7 @@ from typing import IO
 from dwlineage.errors import LineageError, UnreadableError
 from dwlineage.scan.encoding import HEAD_BYTES, as_text, checked, encoding_of, evident_encoding
 
+ZIP_MARK = b"PK\3\4"
 LONGEST_READ = 1 << 20
 LARGEST_TEXT = 1 << 29  # of a package, unpacked
 LARGEST_CODE = 1 << 28  # of a script, unpacked and without its rows of data
@@ -86,7 +87,7 @@ def why_void(path: Path) -> str | None:
     try:
         with reading(path) as stream:
             head = stream.read(HEAD_BYTES)
-        if head.startswith(b"PK\3\4"):
+        if head.startswith(ZIP_MARK):
             return None if zipfile.is_zipfile(path) else "the archive is cut short"
         text = head.decode(evident_encoding(head, None) or "utf-8", errors="ignore")
     except UnreadableError as error:
@@ -97,7 +98,7 @@ def why_void(path: Path) -> str | None:
 def guessed_encoding(path: Path) -> str | None:
     """Of a text that is not Unicode. It may be wrong, so users are told."""
     with suppress(UnreadableError), reading(path) as stream:
-        is_workbook = stream.read(4) == b"PK\3\4"
+        is_workbook = stream.read(4) == ZIP_MARK
         stream.seek(0)
         if not is_workbook and not (encoding := encoding_of(stream)).startswith("utf"):
             return encoding

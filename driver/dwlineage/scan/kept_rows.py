@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dwlineage.dialects import Dialect
-from dwlineage.scan.lexer import unquote
+from dwlineage.scan.lexer import ESCAPES, unquote
 from dwlineage.scan.secrets import without_secrets
 
 MAX_KEPT_ROWS = 2000
@@ -24,7 +24,6 @@ _HEAD = re.compile(
 _PLAIN_COPY = re.compile(r"from\s+stdin\s*;?\s*", re.I)
 _STRING = re.compile(r"""(?:[ne]|_\w+\s*)?(['"])(?:(?!\1)[^\\]|\\.|\1\1)*\\?\1""", re.I | re.S)
 _CAST = re.compile(r"::[\w ]+$")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 class KeptRow(NamedTuple):
@@ -83,4 +82,4 @@ class RowKeeper:
 def _copied(field: str) -> Cell:
     if field == r"\N":
         return None
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), field)
+    return re.sub(r"\\(.)", lambda found: ESCAPES.get(found[1], found[1]), field)

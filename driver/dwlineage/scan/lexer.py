@@ -18,6 +18,7 @@ from dwlineage.dialects import Dialect
 CLIENT = "\x01"
 UNCLOSED = "\x02"  # stands for a quote or comment that never ends
 HOLE = "ǂ"  # a letter, so that `${name}` reads as part of a name: ǂǂnameǂ
+ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}  # after a backslash
 
 # sqlparse finds $$ and /* by itself, by rules that fit few dialects. It is shown these instead.
 _DOLLAR, _STAR = "\ue000", "\ue001"
@@ -150,9 +151,6 @@ def mask(text: str, dialect: Dialect, clients: bool = False) -> str:
     return lowered
 
 
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-
-
 def unquote(literal: str, dialect: Dialect) -> str:
     """The value of a string as it is written in the code."""
     if literal.startswith("$"):
@@ -170,7 +168,7 @@ def unquote(literal: str, dialect: Dialect) -> str:
     if prefix == "e" or (dialect.backslash_escapes and "r" not in prefix):
         return re.sub(
             rf"\\(.)|{quote}({quote})",
-            lambda found: found[2] or _ESCAPES.get(found[1], found[1]),
+            lambda found: found[2] or ESCAPES.get(found[1], found[1]),
             body,
         )
     return body.replace(quote * 2, quote)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import psycopg
 
-from dwlineage.errors import LineageError
+from dwlineage.errors import LineageError, server_message
 from dwlineage.store.connection import open_database, read_only, without_password
 from dwlineage.store.queries import named_query
 
@@ -23,7 +23,7 @@ def read_catalog(url: str) -> dict[str, str]:
     with _snapshot(url) as connection:
         connection.execute(named_query("warehouse/plain_settings"))
         definitions = connection.execute(named_query("warehouse/definitions")).fetchall()
-    for schema, folder, name, text in sorted(row for row in definitions if row[3]):
+    for schema, folder, name, text in sorted(row for row in definitions if all(row)):
         path = f"{_path_part(schema)}/{folder}/{_path_part(name)}.sql"
         files[path] = f"{files.get(path, '')}{text}\n"
     return dict(sorted(files.items()))
@@ -58,7 +58,7 @@ def _snapshot(url: str) -> Iterator[psycopg.Connection]:
             with read_only(connection):
                 yield connection
         except psycopg.Error as error:
-            reason = str(error).partition("\n")[0]
+            reason = server_message(error)
             raise LineageError(f"cannot read {without_password(url)}: {reason}") from None
 
 

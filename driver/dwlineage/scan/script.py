@@ -11,7 +11,7 @@ from dwlineage.errors import UnreadableError
 from dwlineage.records import Piece, Session
 from dwlineage.scan.clients import Command, read_command
 from dwlineage.scan.lexer import CLIENT, mask
-from dwlineage.scan.placeholders import Growth, fill
+from dwlineage.scan.placeholders import Growth, fill, placeholder
 
 # Gives the pieces of an included file: (path as written, relative to the includer?, where).
 Includer = Callable[[str, bool, Piece], Iterator[Piece]]
@@ -140,5 +140,5 @@ def _psql_argument(found: re.Match[str], values: Mapping[str, str]) -> str:
     name = found[1] or found[2]
     if name is None:
         return found[0]
-    value = values.get(name.lower(), f"${{{name}}}")
+    value = values.get(name.lower(), placeholder(name))
     return value if found[1] else f"'{value}'"

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scan.decode import read_head, reading
+from dwlineage.scan.decode import ZIP_MARK, read_head, reading
 from dwlineage.scan.encoding import HEAD_BYTES, as_text, checked
 
 MAX_TITLE_ROWS = 50
@@ -276,7 +276,7 @@ def _rows(
             mark = file.read(4)
         if mark == _OFFICE_97:
             raise UnreadableError("the workbook is XLS or has a password; save it as plain XLSX")
-        if mark == b"PK\3\4":
+        if mark == ZIP_MARK:
             yield from _workbook_rows(path, columns, at_a_glance)
         else:
             yield from _csv_rows(path, columns, at_a_glance, encoding)

@@ -6,7 +6,7 @@ from datetime import datetime
 import psycopg
 from psycopg import sql
 
-from dwlineage.errors import LineageError
+from dwlineage.errors import LineageError, message_of
 from dwlineage.govern.usage.events import Event, Reading
 from dwlineage.store.connection import open_database, read_only, without_password
 from dwlineage.store.queries import named_query
@@ -56,7 +56,6 @@ def read_statistics(url: str, store: psycopg.Connection, reading: Reading) -> Sn
             with read_only(warehouse):
                 return _read(warehouse, store, reading)
         except (psycopg.Error, LineageError) as error:
-            reason = str(error).partition("\n")[0]
             raise LineageError(
-                f"cannot read pg_stat_statements of {without_password(url)}: {reason}"
+                f"cannot read pg_stat_statements of {without_password(url)}: {message_of(error)}"
             ) from None
