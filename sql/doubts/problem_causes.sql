@@ -3,7 +3,7 @@
 -- is one thing, a list, or a list of tables.
 CREATE OR REPLACE VIEW lineage_store.problem_causes (no, pattern, captures, cause, cure) AS
 VALUES
-    (1, '^unsupported: (.*)', 'one', 'Files of a kind that is not read',
+    (1, '^unsupported: (.+) files can carry data flow', 'one', 'Files of a kind that is not read',
      'Write their lineage into a mapping sheet or send it as OpenLineage, and load that. If they '
      'move no data, leave them out with --exclude.'),
     (2, '^clash: (.+) is defined again', 'one', 'Objects with two different definitions',

@@ -1,0 +1,1 @@
+spark.table("dw.rides").groupBy("city").avg("fare").write.saveAsTable("dw.forecast")
