@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from dwlineage.records import BARE as BARE
+from dwlineage.records import MANY_LITERALS as MANY_LITERALS
 from dwlineage.records import Kind as Kind
 from dwlineage.records import Mode, PartitionKey, Reaction, Record, Stage, UniqueKey
 from dwlineage.records import Role as Role
@@ -38,9 +39,6 @@ class Trait:
 
 
 ONE_CONSTANT = Tally(constants=1)
-
-# What is shown as the expression of a column that a list of rows fills with literals.
-MANY_LITERALS = "VALUES (…), (…)"
 
 
 class Test(Record, frozen=True, gc=False):

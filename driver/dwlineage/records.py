@@ -18,6 +18,9 @@ from dwlineage.errors import LineageError, NewerFormatError
 
 FORMAT = 1
 
+# What is stored as the expression of a column that a list of rows fills with literals.
+MANY_LITERALS = "VALUES (…), (…)"
+
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def _replace(self, **changes: object) -> Self:

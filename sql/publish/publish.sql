@@ -14,6 +14,7 @@ DECLARE
     v_changed_columns bigint[];
     v_changed_tables bigint[];
 BEGIN
+    UPDATE lineage_store.source SET totals = NULL;
     CALL lineage_store.refresh_statistics(
         'declaration', 'mapping', 'expression', 'flow', 'filter', 'call_link'
     );

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dwlineage.cli.logic import Logic
 from dwlineage.cli.output import one_line
 from dwlineage.export.literals import is_literal
-from dwlineage.model import MANY_LITERALS
+from dwlineage.records import MANY_LITERALS
 
 _DEEPEST_INDENT = 30
 _EXPRESSION_WIDTH = 100

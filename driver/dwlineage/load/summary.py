@@ -4,27 +4,33 @@ from dataclasses import dataclass, field
 
 import psycopg
 from psycopg.rows import class_row, dict_row
+from psycopg.types.json import Jsonb
 
 from dwlineage.store.queries import named_query
 
 _MOST_ADVICE = 2
 
-_COUNTS = """
+_CHANGES = """
     SELECT * FROM (
-        SELECT count(*) FILTER (WHERE kind IN ('table', 'view')) AS tables,
-               count(*) FILTER (WHERE kind = 'column') AS columns
-        FROM lineage_store.node
-    ) AS nodes, (
-        SELECT count(*) AS column_edges,
-               count(*) FILTER (WHERE since_load = %(load)s AND old_weight IS NULL) AS edges_added,
-               count(old_weight) FILTER (WHERE since_load = %(load)s) AS edges_reweighted
-        FROM lineage_store.column_edge
+        SELECT count(*) - count(old_weight) AS edges_added, count(old_weight) AS edges_reweighted
+        FROM lineage_store.column_edge WHERE since_load = %(load)s
     ) AS edges, (
         SELECT count(*) AS edges_removed
         FROM lineage_store.past_edge WHERE until_load = %(load)s AND was_removed
     ) AS past, (
         SELECT ARRAY(SELECT name FROM lineage_store.graph WHERE NOT is_closed ORDER BY id)
-    ) AS graphs (without_closure), (
+    ) AS graphs (without_closure)
+"""
+_KEPT_TOTALS = "SELECT totals FROM lineage_store.source WHERE name = %(source)s"
+_KEEP_TOTALS = "UPDATE lineage_store.source SET totals = %s WHERE name = %s"
+_TOTALS = """
+    SELECT * FROM (
+        SELECT count(*) FILTER (WHERE kind IN ('table', 'view')) AS tables,
+               count(*) FILTER (WHERE kind = 'column') AS columns
+        FROM lineage_store.node
+    ) AS nodes, (
+        SELECT count(*) AS column_edges FROM lineage_store.column_edge
+    ) AS edges, (
         SELECT count(*) AS tables_connected FROM lineage_store.linked_table WHERE is_linked
     ) AS linked, (
         SELECT count(DISTINCT statement.file) AS files_with_lineage
@@ -105,8 +111,13 @@ class Summary:
 
     def count_graph(self, connection: psycopg.Connection) -> None:
         arguments = {"load": self.load_id, "source": self.source}
-        [counts] = connection.cursor(row_factory=dict_row).execute(_COUNTS, arguments)
-        vars(self).update(counts)
+        cursor = connection.cursor(row_factory=dict_row)
+        [changes] = cursor.execute(_CHANGES, arguments)
+        [totals] = connection.execute(_KEPT_TOTALS, arguments).fetchone() or [None]
+        if totals is None:
+            [totals] = cursor.execute(_TOTALS, arguments)
+            connection.execute(_KEEP_TOTALS, [Jsonb(totals), self.source])
+        vars(self).update(changes | totals)
 
     def advise(self, connection: psycopg.Connection) -> None:
         cursor = connection.cursor(row_factory=class_row(Advice))

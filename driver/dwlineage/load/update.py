@@ -19,7 +19,7 @@ from dwlineage.load.rows import TABLES
 from dwlineage.load.scanned import Scanned
 from dwlineage.load.scanning import failed_code
 from dwlineage.load.sources import FilesAtHand
-from dwlineage.load.workers import Workers, rare_collections
+from dwlineage.load.workers import Workers
 from dwlineage.records import Code, Evidence, Piece, UnitName, decode
 
 _CHUNK_BYTES = 1 << 18  # of text; a large unit is parsed in chunks of this size
@@ -120,7 +120,6 @@ class Update:
         self._buffers: dict[str, list[bytes]] = {table: [] for table in TABLES}
         self._buffered = 0
 
-    @rare_collections()
     def apply(self, source_id: int, scanned: dict[str, Scanned], gone: list[int]) -> None:
         gone = gone + self._place_parts(source_id, scanned)
         self._store_code(source_id, scanned)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -20,8 +20,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 RECURSION_LIMIT = 20_000  # a sum of thousands of terms is a tree that deep
-# The youngest objects are visited while the processor's cache still holds them, the rest seldom.
-_GC_THRESHOLDS = 5_000, 200, 100
 _DIED = Lost("the process died, perhaps for lack of memory or time")
 
 # Workers are forked, so they find their work here and nothing large is pickled on the way in.
@@ -31,17 +29,6 @@ _caps = cache(Caps)
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """A catalog is millions of objects and no garbage; the collector would keep visiting them."""
-    usual = gc.get_threshold()
-    gc.set_threshold(*_GC_THRESHOLDS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _start(parent: int, connection: int) -> None:
@@ -56,7 +43,6 @@ def _start(parent: int, connection: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _caps()
     gc.freeze()
-    gc.set_threshold(*_GC_THRESHOLDS)
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -58,7 +58,8 @@ def quoted_key(text: str, dialect: Dialect) -> str:
     return text.lower() if dialect.folds_to is None or text == plain else f'"{text}"'
 
 
-_PROCEDURAL = ("declare", "begin", "exec", "prepare", "identifier")
+_PROCEDURAL = re.compile(r"declare|exec|prepare\b|identifier")
+_KEEPS_A_RESULT = re.compile(r"into(?<!insert into)|loop|set|call|perform|return|[:@]")
 
 
 class Text:
@@ -95,7 +96,10 @@ class Text:
     def is_procedural(self) -> bool:
         """May it put the result of a query into a variable?"""
         if self._is_procedural is None:
-            self._is_procedural = any(word in self.mask for word in _PROCEDURAL)
+            self._is_procedural = bool(
+                _PROCEDURAL.search(self.mask)
+                or ("begin" in self.mask and _KEEPS_A_RESULT.search(self.mask))
+            )
         return self._is_procedural or self.is_looked_up
 
     def line_at(self, position: int) -> int:

@@ -21,7 +21,7 @@ from dwlineage.govern.usage.times import Clock, DateOrder
 from dwlineage.load.caps import Lost
 from dwlineage.load.loader import writer_transaction
 from dwlineage.load.request import is_database, printable
-from dwlineage.load.workers import Workers, rare_collections
+from dwlineage.load.workers import Workers
 from dwlineage.store.connection import without_password
 
 _COPY_BYTES = 1 << 20
@@ -152,7 +152,6 @@ class _UsageLoader:
         return Loaded(name, queries, added, first, last, reading.lost_count)
 
 
-@rare_collections()
 def load_usage(connection: psycopg.Connection, logs: list[str], options: Options) -> list[Loaded]:
     """Each of `logs` is a file's path or a server's URL."""
     with writer_transaction(connection):
