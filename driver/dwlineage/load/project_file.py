@@ -196,6 +196,8 @@ def read_project(folder: Path, flags: Flags) -> dict[str, Request]:
     path = folder / PROJECT_FILE
     try:
         return _requests(folder, read_text(path), flags)
+    except RecursionError:
+        raise LineageError(f"{printable(str(path))}: its values are nested too deeply") from None
     except (tomllib.TOMLDecodeError, UnreadableError, LineageError) as error:
         line = f":{error.line}" if isinstance(error, UnreadableError) and error.line else ""
         raise LineageError(f"{printable(str(path))}{line}: {error}") from None

@@ -1,9 +1,7 @@
 """Files that packages take their connections and values from. A package makes do without one that
 is broken, so its fault is reported here."""
 
-import json
-
-from dwlineage.scanners.shared.documents import unreadable
+from dwlineage.scanners.shared.documents import document
 from dwlineage.scanners.shared.package import Package
 
 
@@ -12,7 +10,4 @@ def scan(package: Package) -> None:
     if text.lstrip().startswith("<"):
         package.xml()
     elif package.path.suffix == ".json":
-        try:
-            json.loads(text)
-        except json.JSONDecodeError as error:
-            raise unreadable(error) from None
+        document(text)

@@ -41,7 +41,7 @@ _SQL_STATEMENT = (
 _HERE_DOCUMENT = r"(?m)^[^'\n]*<<-?\s*['\"]?[A-Z_]+['\"]?(?:\s|$)(?!>)"
 # A pipeline, a data flow, a SQL script of Synapse, or an ARM template that holds such.
 _DATA_FACTORY = (
-    r'\A(?=[\s\S]*"typeProperties")(?![\s\S]*"jobMode")[\s\S]*"activities"\s*:\s*\['
+    r'\A(?=[\s\S]*"typeProperties")(?![\s\S]*"jobMode")[\s\S]*"activities"\s*:'
     r'|"type"\s*:\s*"(?:MappingDataFlow|WranglingDataFlow|Flowlet)"|"content"\s*:\s*\{\s*"query"'
     r"|\A(?=[\s\S]*/deploymentTemplate\.json)[\s\S]*"
     r'(?:"factoryName"|"Workspace name"|Microsoft\.DataFactory/factories/)'
@@ -119,6 +119,8 @@ _BY_USUAL_SUFFIX = {
     suffix: kind for kind, each in SCANNERS.items() for suffix in each.usual_suffixes
 }
 _PROLOG = re.compile(r"(?:[\s\ufeff]|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*+>)*+<", re.S)
+# With a comment or a code fence in front it is still ours, so that its fault is reported.
+_JSON_START = re.compile(r"(?:[\s\ufeff]|(?://|```)[^\n]*+|/\*.*?\*/)*+[{\[]", re.S)
 # These may quote SQL, but they are not SQL.
 _OTHER_SUFFIXES = words(
     ".md .rst .html .htm .yml .yaml .toml .ini .cfg .log "
@@ -140,7 +142,7 @@ def _showing(sign: str, text: str, anchor: str = "") -> str | None:
 def _kind_of_document(head: str) -> str | None:
     if prolog := _PROLOG.match(head):
         return _showing("xml_root", head[prolog.end() :], anchor=r"\A")
-    is_json = head.lstrip("\ufeff \t\r\n").startswith(("{", "["))
+    is_json = _JSON_START.match(head)
     kind = _showing("json_mark", head[:8000]) if is_json else None
     # A pipeline's parameters may stand before its activities, and hold long lists.
     return kind or ("adf" if is_json and re.search(_DATA_FACTORY, head) else None)

@@ -20,6 +20,7 @@ from dwlineage.scanners.jinja.unknown import Guesses, Unknown, derived, is_varia
 
 MAX_STEPS = 500_000  # rounds of loops, calls and operations in one rendering
 MAX_SIZE = 1 << 23  # of the SQL, and of any text or list on the way
+MAX_INCLUDES = 500  # in one rendering
 _NO_TEXT = re.compile(r"[\0\x1a\ufeff\ud800-\udfff]")  # blanked, as in any script
 _ITEMS_PER_STEP = 200
 _TESTS_OF_TYPE = "defined undefined none string number integer mapping sequence true false boolean"
@@ -74,7 +75,7 @@ class Sandbox(SandboxedEnvironment):
             keep_trailing_newline=True,  # or the last word of an include would run into the next
         )
         self.look_up = look_up
-        self.guesses, self.steps = Guesses(), 0
+        self.guesses, self.steps, self._includes = Guesses(), 0, 0
         self.globals["range"] = self._range
         del self.globals["lipsum"], self.filters["random"]  # A load must give the same each time.
         for name, function in list(self.filters.items()):
@@ -84,7 +85,7 @@ class Sandbox(SandboxedEnvironment):
         self.filters["counted rounds"], self.filters["counted text"] = self._rounds, self._counted
 
     def start(self, guesses: Guesses) -> None:
-        self.guesses, self.steps = guesses, 0
+        self.guesses, self.steps, self._includes = guesses, 0, 0
 
     def template(
         self, source: str, file: str, line: int = 1, marks_lines: bool = False
@@ -117,6 +118,12 @@ class Sandbox(SandboxedEnvironment):
         return "".join(listed)
 
     # The caps
+
+    def get_template(self, *arguments: Any, **keywords: Any) -> Template:
+        self._includes += 1
+        if self._includes > MAX_INCLUDES:
+            raise Runaway(f"the template includes itself, or more than {MAX_INCLUDES} files")
+        return super().get_template(*arguments, **keywords)
 
     def _check_size(self, size: int) -> None:
         if size > MAX_SIZE:

@@ -1,6 +1,8 @@
 """JSON as other tools write it, where any member may be missing, null or of another type."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from dwlineage.errors import UnreadableError
@@ -8,8 +10,22 @@ from dwlineage.errors import UnreadableError
 Json = dict[str, Any]
 
 
-def unreadable(error: json.JSONDecodeError) -> UnreadableError:
-    return UnreadableError(f"the JSON is broken: {error.msg}", error.lineno)
+@contextmanager
+def reading_json() -> Iterator[None]:
+    """Turns whatever `json` raises inside into an `UnreadableError`."""
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"the JSON is broken: {error.msg}", error.lineno) from None
+    except RecursionError:
+        raise UnreadableError("the JSON is nested too deeply") from None
+    except ValueError:
+        raise UnreadableError("the JSON has a number with too many digits") from None
+
+
+def document(text: str) -> Json:
+    with reading_json():
+        return member(json.loads(text, strict=False))
 
 
 def member(holder: object, *path: str) -> Json:

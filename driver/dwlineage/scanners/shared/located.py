@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from dwlineage.scanners.shared.documents import unreadable
+from dwlineage.scanners.shared.documents import reading_json
 
 _MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<key>\s*:)?|[{}]')
 
@@ -45,10 +45,8 @@ def parse(text: str) -> Any:
         made.key_lines = dict(zip((key for key, _ in pairs), lines.keys, strict=True))
         return made
 
-    try:
+    with reading_json():
         return json.loads(text, object_pairs_hook=located, strict=False)
-    except json.JSONDecodeError as error:
-        raise unreadable(error) from None
 
 
 def line_of(holder: object, key: str = "") -> int:

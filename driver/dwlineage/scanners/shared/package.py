@@ -16,6 +16,7 @@ from dwlineage.scan.includes import Scripts
 from dwlineage.scan.neighbours import Neighbours
 from dwlineage.scanners.shared import markup
 from dwlineage.scanners.shared.connections import chosen, dialect_of
+from dwlineage.scanners.shared.shapes import Shape, misfits
 
 Fields = Mapping[str, Value] | Iterable[tuple[str, Value]]
 
@@ -254,6 +255,19 @@ class Package:
         """A step that could not be read."""
         piece = self._piece(text, line, file)._replace(error=reason_of(error))
         self._entries.append(_Entry([piece]))
+
+    @contextmanager
+    def costing(self, file: str) -> Iterator[None]:
+        """What cannot be read inside is recorded as a fault of this file, and the rest goes on."""
+        try:
+            yield
+        except UnreadableError as error:
+            self.fail("", error.line or 1, error, file)
+
+    def check(self, document: object, shape: Shape, file: str | None = None, line: int = 1) -> None:
+        """Record the members of a document that have the wrong type."""
+        for error in misfits(document, shape, line):
+            self.fail("", error.line or line, error, file)
 
     def _connect(self, connection: Connection | None, line: int, file: str | None) -> Piece:
         piece = self._piece("", line, file)

@@ -11,6 +11,10 @@ from dwlineage.scan.secrets import without_secrets
 _NAME_PART = re.compile(
     r'\[((?:[^\]]|\]\])*)\]|"((?:[^"]|"")*)"|`([^`]*)`|((?:\$\{[^}]*\}|[^.])+)|(?<=\.)(?=\.)'
 )
+_QUERY = re.compile(r"(?is)(?:\s|\(|--[^\n]*+|/\*.*?\*/)*+(?:select|with|from|values)\b")
+_WRITE = re.compile(
+    r"(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from|update\s+\S+\s+set)\b"
+)
 
 
 def field(alias: str, name: str, line: int = 0) -> Value:
@@ -90,6 +94,11 @@ def table(
 def file(path: str) -> Place:
     """A file whose fields the package names, which become its columns."""
     return Place("file", (without_secrets(f"{path} ".replace("\\", "/")).strip(),))
+
+
+def is_query(sql: str) -> bool:
+    """Whether it only gives rows."""
+    return bool(_QUERY.match(sql)) and not _WRITE.search(sql)
 
 
 def query(

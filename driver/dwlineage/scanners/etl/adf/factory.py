@@ -92,7 +92,11 @@ class Factory:
 
     def in_file(self, file: str) -> list[Resource]:
         if file not in self._in_file:
-            self._in_file[file] = list(self._read(file))
+            try:
+                self._in_file[file] = list(self._read(file))
+            except RecursionError:
+                reason = "the template is nested too deeply, or one of its values is made of itself"
+                raise UnreadableError(reason) from None
             self.all += self._in_file[file]
             for each in self._in_file[file]:
                 self._named[each.kind, each.name.lower()].append(each)

@@ -69,11 +69,9 @@ class _Folder:
 
     def text(self, file: str) -> str:
         self.package.cover([file])
-        try:
+        with self.package.costing(file):
             return self.package.text(file)
-        except UnreadableError as error:
-            self.package.fail("", error.line or 1, error, file)
-            return ""
+        return ""
 
     def read_macros(self) -> None:
         self.project.variables[self.name] = member(self.settings, "vars")

@@ -1,6 +1,5 @@
 """A project as its manifest.json describes it, and the files that its nodes come from."""
 
-import json
 import posixpath
 import re
 from collections import Counter
@@ -9,19 +8,15 @@ from dwlineage.errors import UnreadableError
 from dwlineage.scanners.etl.dbt.compiler import Compiler
 from dwlineage.scanners.etl.dbt.project import MacroText, Project, Spot, compiled, template_of
 from dwlineage.scanners.etl.dbt.settings import INSTALLED, PROJECT_FILE, yaml_or_nothing
-from dwlineage.scanners.shared.documents import Json, member, members, string, unreadable
+from dwlineage.scanners.shared.documents import Json, document, member, members, string
 from dwlineage.scanners.shared.package import Package
+from dwlineage.scanners.shared.shapes import misfits
 
 JINJA = re.compile(r"\{%|\{\{\s*(?:\w+\.)?\w+\s*\(|\{\{\s*this\b")
 _SELECTS = re.compile(r"\{\{\s*(?:ref|source)\s*\(")
 _NOT_MODELS = ("macros", "tests", "analyses", "analysis")
-
-
-def _document(text: str) -> Json:
-    try:
-        return member(json.loads(text, strict=False))
-    except json.JSONDecodeError as error:
-        raise unreadable(error) from None
+_NODES = {"*": {"resource_type": str, "config": {}, "depends_on": {"nodes": [str]}}}
+_SHAPE = {"nodes": _NODES, "sources": _NODES, "exposures": _NODES, "macros": {"*": {}}}
 
 
 def project_file_of(package: Package, manifest: str) -> str | None:
@@ -61,9 +56,9 @@ class _Files:
         found: Json = {}
         if file in self._all:
             with self._package.step("the catalog", 1, file):
-                found = _document(self._package.text(file))
+                found = document(self._package.text(file))
         columns = {
-            name: sorted(members(member(entry), "columns"), key=lambda each: each.get("index") or 0)
+            name: sorted(members(member(entry), "columns"), key=_place_of)
             for part in ("sources", "nodes")
             for name, entry in member(found, part).items()
         }
@@ -100,6 +95,11 @@ class _Files:
             if self.project_file and file.startswith(root) and not file.startswith(inner)
             if file not in covered
         ]
+
+
+def _place_of(column: Json) -> float:
+    index = column.get("index")
+    return index if isinstance(index, int | float) else 0
 
 
 def _without_fields(columns: list[Json]) -> list[Json]:
@@ -143,14 +143,15 @@ def _locate(project: Project, files: _Files, name: str) -> None:
 
 def read_manifest(package: Package) -> Compiler:
     text = package.text()
-    manifest, files = _document(text), _Files(package)
+    manifest, files = document(text), _Files(package)
     if "nodes" not in manifest:
         raise UnreadableError("this manifest has no nodes; run dbt compile")
+    package.check(manifest, _SHAPE)
     nodes = {
         name: node
         for part in ("sources", "nodes", "exposures")
         for name, node in member(manifest, part).items()
-        if isinstance(node, dict)
+        if isinstance(node, dict) and not misfits({name: node}, _NODES)
     }
     project = _empty_project(package, member(manifest, "metadata"), nodes)
     project.listed_at = {name: Spot(package.file, line) for name, line in _lines(text).items()}

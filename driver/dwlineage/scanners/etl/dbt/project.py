@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dwlineage.dialects import DIALECTS, Dialect, string_literal
 from dwlineage.records import Connection, Place
+from dwlineage.scanners.shared.declarations import quoted
 from dwlineage.scanners.shared.documents import Json, member, string
 from dwlineage.scanners.shared.package import Package
 from dwlineage.scanners.shared.values import name_parts, table
@@ -78,8 +79,7 @@ class Project:
             return list(graph)
 
     def quoted(self, name: str) -> str:
-        quote = self.dialect.name_quotes[-1]
-        return "[" + name + "]" if quote == "[" else quote + name.replace(quote, quote * 2) + quote
+        return quoted(name, self.dialect)
 
     def literal(self, text: str) -> str:
         if not self.dialect.backslash_escapes:

@@ -5,11 +5,15 @@ from collections.abc import Callable
 
 from dwlineage.scanners.etl.dbt.macros import blocks_in
 from dwlineage.scanners.etl.dbt.project import NO_DATABASE, Project, Spot
-from dwlineage.scanners.etl.dbt.settings import listed, yaml_or_nothing
+from dwlineage.scanners.etl.dbt.settings import PROJECT_FILE, listed, yaml_or_nothing
 from dwlineage.scanners.shared.documents import Json, member, members, string
 
 _DOC = re.compile(r"""\{\{-?\s*doc\s*\((?:[^,)]*,)?\s*['"]([^'"]+)['"]\s*\)\s*-?\}\}""")
 _NAMING = re.compile(r"""\bname\s*:\s*['"]?([^'"#\s,}]+)""")
+_SHAPE = {
+    "sources": [{"tables": [{}]}],
+    **{kind: [{"config": {}}] for kind in ("models", "seeds", "snapshots", "exposures")},
+}
 
 
 class Properties:
@@ -25,6 +29,7 @@ class Properties:
     def read(self, owner: str, file: str) -> None:
         package = self._project.package
         document = yaml_or_nothing(package, file)
+        package.check(document, {} if file.endswith(PROJECT_FILE) else _SHAPE, file)
         lines = reversed(list(enumerate(package.text_if_readable(file).split("\n"), 1)))
         self._spots = {it: Spot(file, line) for line, text in lines for it in _NAMING.findall(text)}
         self._file, self._owner = file, owner

@@ -27,13 +27,17 @@ _FOLDERS = {
     "output": (("target-path",), ["target"]),
     "installed": (("packages-install-path", "modules-path"), list(INSTALLED)),
 }
+_TOO_DEEP = re.compile(r"(?:[\[{][^\[\]{}]*+){1000}|(?:- ++){1000}")
 _SETTINGS_WITH_PARTS = words("pre-hook post-hook pre_hook post_hook meta partition_by")
 
 
 def read_yaml(package: Package, file: str) -> Json:
     """The error never quotes the file, which may hold passwords."""
     try:
-        return member(yaml.load(package.text(file), yaml.CSafeLoader))
+        text = package.text(file)
+        if _TOO_DEEP.search(text):  # It would overflow the stack of the loader, which is in C.
+            raise UnreadableError("the YAML is nested too deeply")
+        return member(yaml.load(text, yaml.CSafeLoader))
     except (yaml.YAMLError, ValueError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         reason = f"the YAML is broken: {problem or 'it has a character or date that is not valid'}"
@@ -41,11 +45,9 @@ def read_yaml(package: Package, file: str) -> Json:
 
 
 def yaml_or_nothing(package: Package, file: str) -> Json:
-    try:
+    with package.costing(file):
         return read_yaml(package, file)
-    except UnreadableError as error:
-        package.fail("", error.line or 1, error, file)
-        return {}
+    return {}
 
 
 def listed(value: object) -> list[object]:

@@ -1,7 +1,6 @@
 """Write each node of a project as the statements that dbt would run for it."""
 
 import csv
-import re
 
 from dwlineage.errors import UnreadableError
 from dwlineage.scan.decode import LONGEST_READ, script_text
@@ -10,10 +9,9 @@ from dwlineage.scanners.etl.dbt.compiler import Compiler
 from dwlineage.scanners.etl.dbt.models import Models
 from dwlineage.scanners.etl.dbt.operations import Operations
 from dwlineage.scanners.etl.dbt.project import Spot, compiled, is_ephemeral, template_of
+from dwlineage.scanners.shared.declarations import declaration
 from dwlineage.scanners.shared.documents import Json, member, members, string
 from dwlineage.scanners.shared.values import field, file
-
-_PLAIN_TYPE = re.compile(r"\w[\w ]*(?:\([\d, ]*\))?")
 
 
 class Statements:
@@ -73,16 +71,10 @@ class Statements:
     # Tables that have no query
 
     def _declare(self, name: str, columns: list[Json] | None = None) -> None:
-        """IF NOT EXISTS lets the table's own DDL hold, where a source has it."""
         project = self.project
-
-        def definition(column: Json) -> str:
-            kind = _PLAIN_TYPE.match(string(column, "type"))
-            return f"{project.quoted(string(column, 'name'))} {kind[0] if kind else ''}".rstrip()
-
         if columns := columns or project.catalog.get(name):
-            relation, listed = project.relation(project.nodes[name]), map(definition, columns)
-            sql = f"CREATE TABLE IF NOT EXISTS {relation} ({', '.join(listed)})"
+            types = {string(each, "name"): string(each, "type") for each in columns}
+            sql = declaration(project.relation(project.nodes[name]), types, project.dialect)
             self.project.script(sql, project.spot(name))
             self.columns.note(name, sql)
 

@@ -7,14 +7,11 @@ from dataclasses import dataclass, field
 from dwlineage.errors import UnreadableError
 from dwlineage.scanners.imports.imported import Stated, Way, title
 from dwlineage.scanners.imports.openlineage.datasets import Datasets
-from dwlineage.scanners.imports.openlineage.events import events_in
+from dwlineage.scanners.imports.openlineage.events import SHAPE, events_in
 from dwlineage.scanners.imports.openlineage.facets import states_lineage, take_facet
 from dwlineage.scanners.shared.documents import Json, member, members, string
 from dwlineage.scanners.shared.package import Package
-from dwlineage.scanners.shared.values import query
-
-_QUERY = re.compile(r"(?is)(?:\s|\(|--[^\n]*+|/\*.*?\*/)*+(?:select|with)\b")
-_WRITE = re.compile(r"(?i)\b(?:insert\s+(?:into|overwrite)|merge\s+into|update\s+\S+\s+set)\s")
+from dwlineage.scanners.shared.values import is_query, query
 
 
 @dataclass
@@ -41,10 +38,6 @@ class _Run:
         return json.dumps([self.job, [*self.inputs.values()], [*self.outputs.values()], self.sql])
 
 
-def _is_query(sql: str) -> bool:
-    return bool(_QUERY.match(sql)) and not _WRITE.search(sql)
-
-
 def _by_sql(package: Package, datasets: Datasets, run: _Run) -> list[Json]:
     """Read the run's SQL for the outputs with no column lineage. Gives those that it explains."""
     sql, dialect = string(run.sql, "query"), string(run.sql, "dialect")
@@ -53,7 +46,7 @@ def _by_sql(package: Package, datasets: Datasets, run: _Run) -> list[Json]:
         return []
     target = datasets.end(bare[0]).place
     connection = datasets.connection(bare[0], dialect, target)
-    if _is_query(sql):
+    if is_query(sql):
         if len(run.outputs) > 1:
             return []
         with package.step(sql, run.line) as step:
@@ -92,7 +85,7 @@ def _without_outputs(package: Package, datasets: Datasets, run: _Run) -> None:
     """A producer that cannot parse its SQL lists no dataset, or only some."""
     sql, inputs = string(run.sql, "query"), list(run.inputs.values())
     places = [datasets.end(each).place for each in inputs]
-    if sql and not (inputs and _is_query(sql)):
+    if sql and not (inputs and is_query(sql)):
         first, home = (inputs[0], places[0]) if inputs else ({}, None)
         connection = datasets.connection(first, string(run.sql, "dialect"), home)
         package.script(connection, sql, run.line, on_one_line=True)
@@ -117,6 +110,7 @@ def scan(package: Package) -> None:
         if isinstance(event, UnreadableError):
             package.fail("an event", line, event)
             continue
+        package.check(event, SHAPE, line=line)
         if dataset := member(event, "dataset"):
             datasets.note(dataset, line)
             if not member(dataset, "facets", "columnLineage"):

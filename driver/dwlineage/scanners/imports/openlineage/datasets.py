@@ -6,28 +6,24 @@ from dwlineage.dialects import Dialect
 from dwlineage.export.names import file_and_field
 from dwlineage.records import Connection, Place
 from dwlineage.scanners.imports.imported import End
+from dwlineage.scanners.shared.declarations import declaration, quoted
 from dwlineage.scanners.shared.documents import Json, member, members, string
 from dwlineage.scanners.shared.package import Package
 from dwlineage.scanners.shared.values import file, name_parts, table
 
 _STORAGE = re.compile(r"(?i)(?:file|s3[an]?|gs|hdfs|abfss?|wasbs?|dbfs|s?ftp|oss)(?::|$)")
-
-
 _GLUE_TABLE = re.compile(r"table/([^/]+)/([^/]+)")
-_PLAIN_TYPE = re.compile(r"\w[\w ]*(?:\([\d, ]*\))?")
 
 
 def _identity(dataset: Json) -> tuple[str, str]:
     return string(dataset, "namespace"), string(dataset, "name")
 
 
-def _quoted(name: str, dialect: Dialect) -> str:
+def _folded(name: str, dialect: Dialect) -> str:
     """Producers fold names either way, so only one of mixed case keeps its own."""
-    if name in (name.lower(), name.upper()):
-        name = name.upper() if dialect.folds_to == "upper" else name.lower()
-    quote = dialect.name_quotes[-1]
-    closing = "]" if quote == "[" else quote
-    return quote + name.replace(closing, closing * 2) + closing
+    if name not in (name.lower(), name.upper()):
+        return name
+    return name.upper() if dialect.folds_to == "upper" else name.lower()
 
 
 def _schema(dataset: Json) -> list[Json]:
@@ -35,12 +31,10 @@ def _schema(dataset: Json) -> list[Json]:
     return [each for each in fields if string(each, "name")]
 
 
-def _columns(dataset: Json, dialect: Dialect) -> str:
-    types = {
-        _quoted(string(each, "name"), dialect): _PLAIN_TYPE.match(string(each, "type"))
-        for each in _schema(dataset)
-    }
-    return ", ".join(f"{name} {kind[0]}" if kind else name for name, kind in types.items())
+def _declaration(place: Place, dataset: Json, dialect: Dialect) -> str:
+    name = ".".join(quoted(_folded(part, dialect), dialect) for part in place.name)
+    types = {_folded(string(it, "name"), dialect): string(it, "type") for it in _schema(dataset)}
+    return declaration(name, types, dialect)
 
 
 class Datasets:
@@ -59,7 +53,7 @@ class Datasets:
                 self._tables[_identity(dataset)] = "", string(link, "name")
 
     def declare(self) -> None:
-        """The latest schema of each table. IF NOT EXISTS lets its own DDL hold, if that is loaded.
+        """The latest schema of each table.
 
         Our own export also lists the columns of deduced tables, which may not be all.
         """
@@ -67,9 +61,7 @@ class Datasets:
             place = self.end(dataset).place
             if place.kind == "table" and namespace not in self.own:
                 connection = self.connection(dataset)
-                dialect = self._package.dialect_on(connection)
-                name = ".".join(_quoted(part, dialect) for part in place.name)
-                sql = f"CREATE TABLE IF NOT EXISTS {name} ({_columns(dataset, dialect)})"
+                sql = _declaration(place, dataset, self._package.dialect_on(connection))
                 self._package.script(connection, sql, line, on_one_line=True)
 
     def connection(self, dataset: Json, product: str = "", home: Place | None = None) -> Connection:

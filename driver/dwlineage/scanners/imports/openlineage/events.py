@@ -5,10 +5,18 @@ import re
 from collections.abc import Iterator
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scanners.shared.documents import Json, members, unreadable
+from dwlineage.scanners.shared.documents import Json, members, reading_json
 
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
 _NEXT = re.compile(r"(?m)^\{")
+_LINEAGE = {"fields": {"*": {"inputFields": [{"transformations": [{}]}]}}, "dataset": [{}]}
+_DATASET = {"name": str, "facets": {"columnLineage": _LINEAGE, "schema": {"fields": [{}]}}}
+SHAPE = {
+    "job": {"facets": {"sql": {"query": str}}},
+    "inputs": [_DATASET],
+    "outputs": [_DATASET],
+    "dataset": _DATASET,
+}
 
 
 def events_in(text: str) -> Iterator[tuple[int, Json | UnreadableError]]:
@@ -17,9 +25,10 @@ def events_in(text: str) -> Iterator[tuple[int, Json | UnreadableError]]:
     while (gap := _BETWEEN.match(text, at)) and (at := gap.end()) < len(text):
         line, counted = line + text.count("\n", counted, at), at
         try:
-            found, at = decoder.raw_decode(text, at)
-        except json.JSONDecodeError as error:
-            yield line, unreadable(error)
+            with reading_json():
+                found, at = decoder.raw_decode(text, at)
+        except UnreadableError as error:
+            yield line, error
             following = _NEXT.search(text, at + 1)
             at = following.start() if following else len(text)
             continue

@@ -4,7 +4,6 @@ A project is a model whose columns are `<kind>.<object>`. A report's columns are
 which come from the model, and `sql.<alias>`, which come from the SQL that the engine wrote for it.
 """
 
-import json
 import posixpath
 from collections.abc import Collection, Iterator
 from functools import lru_cache
@@ -25,32 +24,40 @@ from dwlineage.scanners.reports.microstrategy.references import (
     references_in,
 )
 from dwlineage.scanners.reports.report import Report, name_of
-from dwlineage.scanners.shared import values
-from dwlineage.scanners.shared.documents import Json, member, members, string, unreadable
+from dwlineage.scanners.shared import located, values
+from dwlineage.scanners.shared.documents import Json, document, member, members, string
+from dwlineage.scanners.shared.located import line_of
 from dwlineage.scanners.shared.package import Package, Step
 
 _GRID = "grid"
+_EXPRESSIONS: list[Json] = [{"expression": {}, "tables": [{}]}]
+_OBJECT = {"expression": {}, "expressions": _EXPRESSIONS, "forms": [{"expressions": _EXPRESSIONS}]}
+_AXIS: object = ({"units": [{"elements": [{}]}]}, list)
+_DEFINITION = {
+    "dataSource": {"dataTemplate": {"units": [{"elements": [{}]}]}, "filter": {"tree": {}}},
+    "grid": {"viewTemplate": {"rows": _AXIS, "columns": _AXIS}},
+    "datasets": [{"availableObjects": [{}]}],
+}
+_SHAPE = {"objects": {"*": _OBJECT}, "definition": _DEFINITION, "sql": {"sqlStatement": str}}
 
 
 def scan(package: Package) -> None:
-    text = package.text()
-    saved = _parsed(text)
+    saved = member(located.parse(package.text()))
+    package.check(saved, _SHAPE)
     if "project" in saved:
-        read_objects(package, Project(saved), text)
+        read_objects(package, Project(saved))
         return
     if "report" not in saved:  # It is one SQL view, saved by hand.
-        _read_views(
-            package, Project({}), Report("microstrategy_report", name_of(package)), saved, 1
-        )
+        _read_views(package, Project({}), Report("microstrategy_report", name_of(package)), saved)
         return
     project, listed = _project_beside(package), member(saved, "report")
     report = project.report(string(listed, "id"))
     report = report or Report("microstrategy_report", string(listed, "name"))
     for part, reason in member(saved, "failures").items():
         error = UnreadableError(f"the server did not give this: {reason}")
-        package.fail(f"The {part} of {report.name}", _line(text, "failures"), error)
+        package.fail(f"The {part} of {report.name}", line_of(saved, "failures"), error)
     if definition := member(saved, "definition"):
-        with package.step(f"Report {report.name}", _line(text, "definition")) as step:
+        with package.step(f"Report {report.name}", line_of(saved, "definition")) as step:
             if "datasets" in definition:
                 _read_dashboard(step, project, report, definition)
             elif table := free_form_table(definition):
@@ -62,18 +69,7 @@ def scan(package: Package) -> None:
                 _read_view_of(step, report, source, member(definition, "grid"))
             else:
                 _read_grid(step, project, report, definition)
-    _read_views(package, project, report, member(saved, "sql"), _line(text, "sqlStatement"))
-
-
-def _parsed(text: str) -> Json:
-    try:
-        return member(json.loads(text))
-    except json.JSONDecodeError as error:
-        raise unreadable(error) from None
-
-
-def _line(text: str, key: str) -> int:
-    return text.count("\n", 0, max(text.find(f'"{key}":'), 0)) + 1
+    _read_views(package, project, report, member(saved, "sql"))
 
 
 def _project_beside(package: Package) -> Project:
@@ -90,16 +86,16 @@ def _project_beside(package: Package) -> Project:
 @lru_cache(maxsize=2)
 def _project_at(path: Path, _modified: int, _size: int) -> Project:
     """It is large, and each of the project's reports needs it."""
-    return Project(_parsed(read_text(path)))
+    return Project(document(read_text(path)))
 
 
-def _read_views(package: Package, project: Project, report: Report, sql: Json, line: int) -> None:
+def _read_views(package: Package, project: Project, report: Report, sql: Json) -> None:
     views = members(sql, "datasets") or [sql]
     for place, view in enumerate(views, 1):
         if text := string(view, "sqlStatement"):
             connection = project.connection(package, {})
             holder = f"sql {place}" if views[1:] else "sql"
-            with package.step(f"SQL of {report.name}", line) as step:
+            with package.step(f"SQL of {report.name}", line_of(view, "sqlStatement")) as step:
                 read_passes(step, report, holder, text, connection, package.dialect_on(connection))
 
 

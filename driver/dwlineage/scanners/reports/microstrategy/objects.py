@@ -1,6 +1,5 @@
 """From tables to facts and attributes, and from those to metrics, filters and groups."""
 
-import re
 from collections.abc import Iterator
 
 from dwlineage.model import Role
@@ -10,24 +9,16 @@ from dwlineage.scanners.reports.microstrategy.project import Project, evaluated
 from dwlineage.scanners.reports.microstrategy.references import Reference, reference_of
 from dwlineage.scanners.shared import values
 from dwlineage.scanners.shared.documents import Json, member, members, string
+from dwlineage.scanners.shared.located import line_of
 from dwlineage.scanners.shared.package import Package, Step
 
 
-def read_objects(package: Package, project: Project, text: str) -> None:
-    lines = _lines(text)
+def read_objects(package: Package, project: Project) -> None:
     for used in project.references.values():
         if used.kind != "table":
-            title = project.titles[used.id]
-            with package.step(
-                f"{used.kind.replace('_', ' ').capitalize()} {title}", lines.get(used.id, 1)
-            ) as step:
+            title = f"{used.kind.replace('_', ' ').capitalize()} {project.titles[used.id]}"
+            with package.step(title, line_of(project.objects[used.id]) or 1) as step:
                 _read_object(package, step, project, used)
-
-
-def _lines(text: str) -> dict[str, int]:
-    """Where the definition of each object starts."""
-    found = (re.fullmatch(r'\s*"(\w+)": \{', line) for line in text.split("\n"))
-    return {each[1]: number for number, each in enumerate(found, 1) if each}
 
 
 def _read_object(package: Package, step: Step, project: Project, used: Reference) -> None:

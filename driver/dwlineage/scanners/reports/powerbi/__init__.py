@@ -2,8 +2,7 @@
 
 import io
 import posixpath
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from dwlineage.errors import UnreadableError
 from dwlineage.scan.decode import reading
@@ -24,15 +23,6 @@ _REPORT_FILES = ("report.json", "reportExtensions.json", "page.json", "visual.js
 def scan(package: Package) -> None:
     readers = {".bim": _bim, ".tmdl": _tmdl, ".pbir": _report}
     readers.get(suffix_of(package.file), _archive)(package)
-
-
-@contextmanager
-def _costing(package: Package, file: str) -> Iterator[None]:
-    """What cannot be read inside is recorded, and the rest of the model or report goes on."""
-    try:
-        yield
-    except UnreadableError as error:
-        package.fail("", error.line or 1, error, file)
 
 
 def _read_model(package: Package, model: Item, queries: dict[str, Code] | None = None) -> None:
@@ -76,7 +66,7 @@ def _tmdl(package: Package) -> None:
         return
     nodes = []
     for file in files:
-        with _costing(package, file):
+        with package.costing(file):
             nodes += tmdl.parse(package.text(file), file)
     _read_model(package, tmdl.model_of(nodes, package.file))
 
@@ -97,7 +87,7 @@ def _documents(
 ) -> Callable[[str], Item]:
     def read(name: str) -> Item:
         file = package.file if line else name
-        with _costing(package, file):
+        with package.costing(file):
             return document(text(name), file, line)
         return Item()
 
@@ -116,7 +106,7 @@ def _report(package: Package) -> None:
     if files := _below(posixpath.join(folder, "definition"), near):
         pages.read_files(files, read)
     elif layout in near:
-        with _costing(package, layout):
+        with package.costing(layout):
             pages.read_layout(document(package.text(layout), layout))
     else:
         raise UnreadableError("neither report.json nor the folder `definition` is beside it")
@@ -139,7 +129,7 @@ def _archive(package: Package) -> None:
         if stream.read(6) == b".pfile":
             raise UnreadableError("the file is encrypted by a sensitivity label")
     with archives.opened(package.path) as archive:
-        with _costing(package, file):
+        with package.costing(file):
             if "DataModelSchema" in archive.names:
                 schema = _model_of(document(archive.text("DataModelSchema"), file, 1))
                 _read_model(package, schema, _queries(package, archive))

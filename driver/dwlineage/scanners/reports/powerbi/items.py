@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scanners.shared.documents import string, unreadable
+from dwlineage.scanners.shared.documents import reading_json, string
 
 _NEXT_BRACE = re.compile(r'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+([{}])')
 _CODE_KEY = re.compile(r'"(?:expression|query)"\s*:\s*(\[\s*)?')
@@ -94,11 +94,10 @@ def parsed(text: str, file: str, line: int | None = None) -> object:
         return made
 
     try:
-        return json.loads(text, object_hook=item, strict=False)
-    except json.JSONDecodeError as error:
-        raise UnreadableError(str(unreadable(error)), line or error.lineno) from None
-    except RecursionError:
-        raise UnreadableError("the JSON is nested too deeply", line) from None
+        with reading_json():
+            return json.loads(text, object_hook=item, strict=False)
+    except UnreadableError as error:
+        raise UnreadableError(str(error), line or error.line) from None
 
 
 def as_item(found: object) -> Item:

@@ -14,6 +14,7 @@ from dwlineage.scanners.reports.powerbi.fields import Fields, is_calendar
 from dwlineage.scanners.reports.powerbi.items import Item, as_item
 from dwlineage.scanners.reports.report import Report
 from dwlineage.scanners.shared import values
+from dwlineage.scanners.shared.documents import Json
 from dwlineage.scanners.shared.package import Package, Step
 
 _AGGREGATES = ("sum", "average", "distinctcount", "min", "max", "count", "median", "stdev", "var")
@@ -25,6 +26,9 @@ _REMEMBERED = (
     "queryOptions",
     "columnProperties",
 )
+_LAYOUT = {"sections": [{"visualContainers": [{"config": str}]}]}
+_QUERY: Json = {"queryState": {"*": {"projections": [{"field": {"*": {"Expression": {}}}}]}}}
+_VISUAL = {"visual": {"query": _QUERY}}
 
 
 class Reference(NamedTuple):
@@ -59,7 +63,8 @@ def _references(found: object, aliases: Mapping[str, str]) -> Iterator[Reference
     if reference := _reference(found, aliases):
         yield from [] if is_calendar(reference.table) else [reference]
     elif total := found.one("Aggregation"):
-        function = dict(enumerate(_AGGREGATES)).get(total.get("Function", 0), "sum")
+        number = total.get("Function")
+        function = next((it for at, it in enumerate(_AGGREGATES) if at == number), "sum")
         yield from (it._replace(function=function) for it in _references(total, aliases))
     else:
         yield from _references([it for key, it in found.items() if key not in _REMEMBERED], aliases)
@@ -80,6 +85,7 @@ class Pages:
         """The older form, in which the settings of each part are JSON inside a string."""
         if "sections" not in layout:
             raise UnreadableError("this is no Power BI report: it has no sections")
+        self._package.check(layout, _LAYOUT, layout.file)
         for extension in as_item(layout.embedded("config")).all("modelExtensions"):
             self._measures(extension)
         self._filters("the report", layout, lambda: layout.embedded("filters"))
@@ -107,6 +113,7 @@ class Pages:
         for file in named["visual.json"]:
             item, folder = read(file), file.rsplit("/", 3)[0]
             name = pages.get(folder, posixpath.basename(folder))
+            self._package.check(item, _VISUAL, item.file)
             if "visual" in item:
                 with self._package.step(f"Visual on {name}", item.line, item.file) as step:
                     filters = item.one("filterConfig").all("filters")

@@ -30,6 +30,12 @@ _KPI_PARTS = {"Goal": "targetExpression", "Status": "statusExpression", "Trend":
 _EXTERNAL = re.compile(r'EXTERNALMEASURE\s*\(\s*"([^"]+)"\s*,\s*\w+\s*,\s*"([^"]+)"', re.I)
 _WHOLE_QUERY = re.compile(r"SELECT (?:\[.*\]\.)?\* FROM \[(.*)\]", re.I)
 _PRODUCTS = {"tds": "sql server"}  # by protocol, where that is not the product's name
+_TABLE = {
+    **{parts: [{}] for parts in ("columns", "measures")},
+    "partitions": [{"source": {}}],
+    "hierarchies": [{"levels": [{}]}],
+}
+_SHAPE = {"tables": [_TABLE], "relationships": [{}], "roles": [{"tablePermissions": [{}]}]}
 
 
 def _columns(table: Item) -> list[Item]:
@@ -99,6 +105,7 @@ class Tabular:
         self._data_sources = data_sources
 
     def read(self) -> None:
+        self._package.check(self._model, _SHAPE, self._model.file)
         for table in self._tables:
             self._table(table)
         for each in self._model.all("relationships"):

@@ -4,7 +4,6 @@ import json
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from contextlib import suppress
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
 
@@ -18,7 +17,15 @@ from dwlineage.scanners.scripts.notebooks.cells import (
     by_magic,
     language_named,
 )
-from dwlineage.scanners.shared.documents import Json, member, members, string, unreadable
+from dwlineage.scanners.shared.documents import (
+    Json,
+    document,
+    member,
+    members,
+    reading_json,
+    string,
+)
+from dwlineage.scanners.shared.shapes import misfits
 
 _COMMENT = r"(?:#|--|//)"
 _FABRIC = re.compile(rf"\s*{_COMMENT} (?:Fabric|Synapse Analytics) notebook source")
@@ -28,13 +35,14 @@ _FABRIC_MARK = re.compile(
 _DATABRICKS_MARK = re.compile(rf"(?m)^{_COMMENT} COMMAND -{{4,}}[ \t]*$")
 _MAGIC_PREFIX = re.compile(rf"(?m)^{_COMMENT} MAGIC ?")
 _TITLE = re.compile(rf"(?m)^{_COMMENT} (?:DBTITLE \d|Databricks notebook source).*")
-_META_PREFIX = re.compile(rf"(?m)^{_COMMENT} META ?")
+_META_LINE = re.compile(rf"(?m)^{_COMMENT} META\b(.*)")
 _DATABRICKS_KEY = "application/vnd.databricks.v1+notebook"
 _DIALECTS = {
     Platform.DATABRICKS: "databricks",
     Platform.FABRIC: "databricks",
     Platform.SYNAPSE: "spark",
 }
+_SHAPE = {"cells": [{"source": ([str], str)}]}
 _KERNEL_DIALECTS = {"sqldatawarehouse": "tsql", "sql": "tsql", "streamlit": "snowflake"}
 
 
@@ -74,13 +82,22 @@ def _from_fabric(text: str, language: str) -> Notebook:
         if mark.endswith("CELL"):
             cells.append(Cell(language, _MAGIC_PREFIX.sub("", section), lines, mark != "CELL"))
         elif mark == "METADATA":
-            with suppress(ValueError, RecursionError):
-                metadata = member(json.loads(_META_PREFIX.sub("", section)))
-                about = about if last else metadata
-                if last.endswith("CELL") and metadata.get("frozen") is True:
-                    cells.pop()
+            metadata = _metadata(section, lines[0], is_needed=not last)
+            about = about if last else metadata
+            if last.endswith("CELL") and metadata.get("frozen") is True:
+                cells.pop()
         last = mark
     return _fabric([part for cell in cells for part in by_magic(cell, Platform.FABRIC)], about)
+
+
+def _metadata(section: str, line: int, is_needed: bool) -> Json:
+    """That of the header is needed, since it names the lakehouse of all the tables."""
+    try:
+        return document("\n".join(_META_LINE.findall(section)) or "{}")
+    except UnreadableError as error:
+        if is_needed:
+            raise UnreadableError(f"in the notebook's METADATA, {error}", line) from None
+        return {}
 
 
 def _fabric(cells: list[Cell], metadata: Json) -> Notebook:
@@ -99,8 +116,8 @@ class _Placed(str):
 
 
 def _parsed(text: str) -> Json:
-    def placed(document: str, start: int, strict: bool) -> tuple[str, int]:
-        value, end = scanstring(document, start, strict)
+    def placed(whole: str, start: int, strict: bool) -> tuple[str, int]:
+        value, end = scanstring(whole, start, strict)
         found = _Placed(value)
         found.position = start
         return found, end
@@ -108,10 +125,8 @@ def _parsed(text: str) -> Json:
     decoder = json.JSONDecoder(strict=False)
     decoder.parse_string = placed  # type: ignore[attr-defined]
     decoder.scan_once = py_make_scanner(decoder)  # type: ignore[attr-defined]
-    try:
+    with reading_json():
         return member(decoder.decode(text))
-    except json.JSONDecodeError as error:
-        raise unreadable(error) from None
 
 
 def _source(cell: Json, line_ends: list[int]) -> tuple[str, tuple[int, ...]]:
@@ -129,24 +144,26 @@ def _source(cell: Json, line_ends: list[int]) -> tuple[str, tuple[int, ...]]:
     return "".join(texts), tuple(lines)
 
 
-def _platform(document: Json, metadata: Json) -> Platform:
+def _platform(root: Json, metadata: Json) -> Platform:
     if _DATABRICKS_KEY in metadata:
         return Platform.DATABRICKS
     if {"dependencies", "trident"} & metadata.keys():
         return Platform.FABRIC
     is_synapse = string(member(metadata, "kernelspec"), "name").startswith("synapse")
-    is_synapse |= "properties" in document or bool({"synapse_widget", "save_output"} & {*metadata})
+    is_synapse |= "properties" in root or bool({"synapse_widget", "save_output"} & {*metadata})
     return Platform.SYNAPSE if is_synapse else Platform.JUPYTER
 
 
 def _from_json(text: str) -> Notebook:
-    document = _parsed(text)
-    content = member(document, "properties") or document
+    root = _parsed(text)
+    content = member(root, "properties") or root
     metadata = member(content, "metadata")
     sheets = members(content, "worksheets") or [content]  # Format 3 has several.
     if not any(isinstance(sheet.get("cells"), list) for sheet in sheets):
         raise UnreadableError("it is not a notebook, since it has no list of cells")
-    platform, kernel = _platform(document, metadata), member(metadata, "kernelspec")
+    for error in (each for sheet in sheets for each in misfits(sheet, _SHAPE)):
+        raise error
+    platform, kernel = _platform(root, metadata), member(metadata, "kernelspec")
     language = language_named(
         string(member(metadata, _DATABRICKS_KEY), "language")
         or string(member(metadata, "language_info"), "name")

@@ -27,7 +27,6 @@ from dwlineage.scanners.scripts.notebooks.parameters import Parameters, run_argu
 from dwlineage.scanners.scripts.notebooks.utilities import Utilities
 from dwlineage.scanners.scripts.python.identifiers import with_names_filled_in
 from dwlineage.scanners.scripts.python.libraries.databases import SPARK
-from dwlineage.scanners.scripts.python.libraries.dataframes.storage import is_query
 from dwlineage.scanners.scripts.python.lines import Lines
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.pasted import not_followed
@@ -36,6 +35,7 @@ from dwlineage.scanners.scripts.python.source import parse
 from dwlineage.scanners.scripts.python.values import Call, Unknown, fetches_in, without_fetches
 from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.scanners.shared.package import Package
+from dwlineage.scanners.shared.values import is_query
 from dwlineage.strings.built import Built
 
 _MAX_RUNS_AS_OWN = 200

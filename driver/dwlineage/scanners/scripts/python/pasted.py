@@ -21,6 +21,7 @@ _PLACE = re.compile(r"""(?:\b(?:date|timestamp)\s*|\bn)?('_*'|"_*")|[\w.]*\x00[\
 _OPERATORS = words("= < > + - * / % | between then else when like ilike rlike limit")
 _BEFORE_EXPRESSION = words("select distinct by where and or on having not case , (")
 _IN_A_LIST = re.compile(r"\b(?:values|in|call\s+[^\s(]+)\s*\((?!.*\b(?:select|from)\b)", re.S)
+_LOOK_BACK = 2_000  # characters
 _ALIAS = re.compile(r"\s+as\b")
 
 
@@ -36,14 +37,15 @@ def with_subqueries(piece: Piece, subquery: Callable[[int], str | None]) -> Piec
         return plain
     parts, done, pasted, lost = [], 0, list[str](), list[str]()
     for place in _PLACE.finditer(_with_holes_marked(code, piece.text)):
-        written, before = piece.text[slice(*place.span())], code[: place.start()].rstrip()
+        written = piece.text[slice(*place.span())]
+        before = code[max(place.start() - _LOOK_BACK, 0) : place.start()].rstrip()
         last = "".join(re.findall(r"\w+$|\S$", before[-40:]))
         is_name = "`" in written or (written[0] == '"' and '"' in dialect.name_quotes)
         is_name |= not (place[1] or HOLE.fullmatch(written))
         if is_name or not fetches_in(written) or last not in _OPERATORS | _BEFORE_EXPRESSION:
             continue  # The resolver reports the names that have no value.
         names = [without_fetches(it[1]) for it in HOLE.finditer(written) if fetches_in(it[1])]
-        is_value = place[1] or last in _OPERATORS or _IN_A_LIST.search(before[-2000:])
+        is_value = place[1] or last in _OPERATORS or _IN_A_LIST.search(before)
         is_value = is_value or (last == "and" and re.search(r"between\s+\S+\s+and$", before[-200:]))
         is_named = _ALIAS.match(code, place.end())  # A value, or else the name of a column.
         queries = [*map(subquery, fetches_in(written))] if is_value or is_named else []

@@ -24,13 +24,12 @@ from dwlineage.scanners.scripts.python.values import (
 )
 from dwlineage.scanners.scripts.shell.findings import is_unknown
 from dwlineage.scanners.scripts.shell.sqoop import jdbc_schema, qualified, qualify_tables
+from dwlineage.scanners.shared.values import is_query
 from dwlineage.strings.built import Built
 
 FILE_FORMATS = {"parquet", "csv", "json", "orc", "text"}
 _ON_TABLES = {"table", "saveAsTable", "insertInto", "toTable", "append", "create", "replace"}
 _ON_TABLES |= {"createOrReplace", "overwrite", "overwritePartitions"}
-_QUERY = re.compile(r"(?:\s|--[^\n]*\n|/\*.*?\*/|\()*+(?:select|with|from|values)\b", re.I | re.S)
-_WRITES = re.compile(r"\b(?:insert\s+(?:into|overwrite)|merge\s+into|delete\s+from)\b", re.I)
 _ENDING = re.compile(r";(?:\s|;|--[^\n]*+)*+\Z")
 _LIVE = re.compile(r"(?i)\b((?:from|join|stream)[\s(]+)live\.")
 _TAKE_TABLES = ("bigquery", "iceberg")  # formats that take a table's name in place of a path
@@ -202,10 +201,6 @@ class Storage:
             with self._findings.on(connection_to("jdbc", dialect, url)):
                 return self.query(Built.at(sql, call.line), dialect, call)
         return Frame.of(_remote_table(channel)) if table else _read_files(channel, call)
-
-
-def is_query(sql: str) -> bool:
-    return bool(_QUERY.match(sql)) and not _WRITES.search(sql)
 
 
 def _remote_table(channel: Channel) -> str:
