@@ -12,6 +12,7 @@ from typing import Any
 
 import psutil
 import psycopg
+from psycopg.sql import SQL, Identifier
 
 from dwlineage.store.connection import connect
 
@@ -71,10 +72,10 @@ class Store:
 
 
 @contextmanager
-def empty_store(server_url: str) -> Iterator[Store]:
+def empty_store(server_url: str, name: str = "benchmark") -> Iterator[Store]:
     with psycopg.connect(server_url, autocommit=True) as admin:
-        admin.execute("CREATE DATABASE benchmark")
-        url = psycopg.conninfo.make_conninfo(server_url, dbname="benchmark")
+        admin.execute(SQL("CREATE DATABASE {}").format(Identifier(name)))
+        url = psycopg.conninfo.make_conninfo(server_url, dbname=name)
         with connect(url) as connection:
             yield Store(url, connection)
-        admin.execute("DROP DATABASE benchmark WITH (FORCE)")
+        admin.execute(SQL("DROP DATABASE {} WITH (FORCE)").format(Identifier(name)))

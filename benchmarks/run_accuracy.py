@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,7 +54,10 @@ class Part:
 def _corpora(listing: str, *figures: Callable[[Loaded], Row]) -> Part:
     def item(corpus: Corpus) -> Item:
         def measure(setting: Setting) -> tuple[Row, list[str]]:
-            with empty_store(setting.server_url) as store, tempfile.TemporaryDirectory() as folder:
+            with (
+                empty_store(setting.server_url, corpus.name) as store,
+                tempfile.TemporaryDirectory() as folder,
+            ):
                 loaded = load(corpus, setting.clones, store, Path(folder))
                 row = {column: cell for each in figures for column, cell in each(loaded).items()}
             return row, loaded.misses
@@ -102,7 +106,12 @@ def _options() -> argparse.Namespace:
     parser.add_argument(
         "--update", action="store_true", help=f"replace the rows measured in docs/{_PAGE.name}"
     )
+    parser.add_argument(
+        "--jobs", type=int, default=2, help="how many rows are measured at once (default: 2)"
+    )
     options = parser.parse_args()
+    if options.jobs < 1:
+        parser.error("--jobs must be 1 or more")
     if options.repos and not options.repos.is_dir():
         parser.error(f"--repos needs a folder, and {options.repos} is none")
     return options
@@ -123,41 +132,53 @@ def _scratch_server() -> Iterator[str]:
             server.stop()
 
 
-def _measure(items: list[Item], setting: Setting, show_misses: bool) -> Table:
-    table = {}
-    for item in items:
-        began = time.monotonic()
-        try:
-            table[item.label], misses = item.measure(setting)
-        except NotMeasuredError as error:
-            table[item.label] = page.NOT_MEASURED
-            print(f"{item.name} was not measured: {error}", file=sys.stderr)
-            continue
-        cells = "; ".join(f"{column} {cell}" for column, cell in table[item.label].items())
-        print(f"{item.name} ({time.monotonic() - began:.0f} s): {cells}", file=sys.stderr)
-        for miss in misses if show_misses else ():
-            print(f"  {miss}", file=sys.stderr)
-    return table
+@contextmanager
+def _threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """After an interruption, they start nothing more."""
+    threads = ThreadPoolExecutor(count)
+    try:
+        yield threads
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _measure(item: Item, setting: Setting, show_misses: bool) -> Row:
+    began = time.monotonic()
+    try:
+        row, misses = item.measure(setting)
+    except NotMeasuredError as error:
+        print(f"{item.name} was not measured: {error}", file=sys.stderr)
+        return page.NOT_MEASURED
+    cells = "; ".join(f"{column} {cell}" for column, cell in row.items())
+    heading = f"{item.name} ({time.monotonic() - began:.0f} s): {cells}"
+    print("\n  ".join([heading, *misses] if show_misses else [heading]), file=sys.stderr)
+    return row
+
+
+def _publish(name: str, table: Table, update: bool) -> None:
+    part = PARTS[name]
+    print(f"## {name}\n\n{page.shown(part.title, table)}\n", flush=True)
+    if update:
+        labels = [item.label for item in part.items]
+        text = page.rewritten(_PAGE.read_text("utf-8"), name, part.title, labels, table)
+        _PAGE.write_text(text, "utf-8")
 
 
 def main() -> None:
     options = _options()
     chosen = set(options.only or PARTS)
     clones = Clones(options.repos) if options.repos else Clones(_OWN_CLONES, "https://github.com")
-    unmeasured = []
-    with _scratch_server() as url:
+    with _scratch_server() as url, _threads(options.jobs) as threads:
+        rows = {
+            item: threads.submit(_measure, item, Setting(url, clones), options.misses)
+            for name, part in PARTS.items()
+            for item in part.items
+            if chosen & {name, item.name}
+        }
         for name, part in PARTS.items():
-            items = [item for item in part.items if chosen & {name, item.name}]
-            if not items:
-                continue
-            table = _measure(items, Setting(url, clones), options.misses)
-            unmeasured += [item.name for item in items if table[item.label] == page.NOT_MEASURED]
-            print(f"## {name}\n\n{page.shown(part.title, table)}\n", flush=True)
-            if options.update:
-                labels = [item.label for item in part.items]
-                text = page.rewritten(_PAGE.read_text("utf-8"), name, part.title, labels, table)
-                _PAGE.write_text(text, "utf-8")
-    if unmeasured:
+            if table := {item.label: rows[item].result() for item in part.items if item in rows}:
+                _publish(name, table, options.update)
+    if unmeasured := [item.name for item, row in rows.items() if row.result() == page.NOT_MEASURED]:
         sys.exit(f"Not measured, for the reasons above: {', '.join(unmeasured)}")
 
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from accuracy.corpora import NotMeasuredError, Pin
 
 # Larger files are left out, so that a clone which was made without them gives the same figures.
 SIZE_LIMIT = 4 * 2**20
+_FETCHING = threading.Lock()  # Several corpora may need one repository at once.
 
 
 def _git(clone: Path, *arguments: str, given: bytes = b"") -> bytes:
@@ -24,6 +26,15 @@ def _git(clone: Path, *arguments: str, given: bytes = b"") -> bytes:
         reason = " ".join(done.stderr.decode(errors="replace").split())
         raise NotMeasuredError(f"git {arguments[0]} failed in {clone}: {reason}")
     return done.stdout
+
+
+def _fetch(clone: Path, address: str, commit: str) -> None:
+    """Only the one commit, and only once: a tag marks it."""
+    with _FETCHING:
+        clone.mkdir(parents=True, exist_ok=True)
+        _git(clone, "init", "--bare", "--quiet")
+        if not _git(clone, "tag", "--list", f"pin-{commit}"):
+            _git(clone, "fetch", "--depth=1", address, f"{commit}:refs/tags/pin-{commit}")
 
 
 def _blobs(clone: Path, commit: str, path: str) -> dict[str, bytes]:
@@ -48,13 +59,7 @@ class Clones:
     def _clone_of(self, pin: Pin) -> Path:
         clone = self.folder / pin.folder_name
         if self.origin:
-            clone.mkdir(parents=True, exist_ok=True)
-            _git(clone, "init", "--bare", "--quiet")
-            if not _git(clone, "tag", "--list", f"pin-{pin.commit}"):
-                address = f"{self.origin}/{pin.repository}"
-                _git(
-                    clone, "fetch", "--depth=1", address, f"{pin.commit}:refs/tags/pin-{pin.commit}"
-                )
+            _fetch(clone, f"{self.origin}/{pin.repository}", pin.commit)
         if not clone.is_dir():
             raise NotMeasuredError(f"there is no clone of {pin.repository} at {clone}")
         # A mirror may keep the clone one level down.

@@ -78,7 +78,7 @@ def on_mariadb() -> tuple[Row, list[str]]:
 
 
 def cases() -> tuple[Row, list[str]]:
-    outcomes = _outcomes("tests/core/test_cases.py", "--numprocesses=2")
+    outcomes = _outcomes("tests/core/test_cases.py")
     failures = _failures(outcomes)
     row = {"Cases": f"{len(outcomes):,}", "Exactly right": f"{len(outcomes) - len(failures):,}"}
     return row, failures
