@@ -61,6 +61,8 @@ def _commands(command: Any, name: str) -> Iterator[str]:
             option = parameter.opts[0] if parameter.opts[0].startswith("-") else ""
             value = parameter.metavar or ("" if option else parameter.name.upper())
             value = "|".join(choices_of(command, parameter)) or value
+            value = value if option or parameter.required else f"[{value}]"
+            value += "..." if parameter.nargs == -1 else ""
             rows.append([f"`{f'{option} {value}'.strip()}`", parameter.help or ""])
     yield from _table(["Argument", "Meaning"], rows) if rows else ()
 
@@ -69,7 +71,9 @@ def reference(connection: psycopg.Connection) -> str:
     lines = [
         "# Reference",
         "",
-        "`make docs` writes this page from help texts and SQL comments.",
+        "This page lists every [command](#commands), and every [view](#views-and-tables) and",
+        "[function](#functions-and-procedures) in the schema `lineage`. [Terms](terms.md) explains",
+        "the words that it uses. `make docs` writes it from the help texts and SQL comments.",
         "",
     ]
     lines += ["## Commands", ""]
@@ -80,6 +84,7 @@ def reference(connection: psycopg.Connection) -> str:
         lines += [f"### `lineage.{name}`", "", comment, ""]
         lines += _table(["Column", "Type", "Meaning"], [[f"`{c}`", *rest] for c, *rest in columns])
     lines += ["## Functions and procedures", ""]
+    lines += ["`node` is an object's name, or an ending that no other name has.", ""]
     for name, arguments, result, comment in connection.execute(_ROUTINES):
         call = f"lineage.{name}({arguments.replace('IN ', '')})"
         signature = f"{call}\n    RETURNS {result}" if result else f"CALL {call}"

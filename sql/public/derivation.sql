@@ -13,8 +13,9 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.derivation IS
-    'The steps by which a column is computed inside its loads, in order: through CTEs, subqueries, '
-    'variables, temporary tables and the steps of an ETL flow, and then the updates in place. '
-    'name is what the step computes. '
-    'For a table, or a routine that returns rows, it gives the steps of each column in turn; '
-    'a table''s begin with the filters that test something computed, such as a row number.';
+    E'Lists in order the steps by which a column is computed inside the statements that load '
+    'it. The steps go through CTEs, subqueries, variables, temporary tables and ETL flows, and '
+    'end with any later updates of the column. name is what the step computes.\n\n'
+    'For a table, or a routine that returns rows, it lists the steps of each column in turn. For '
+    'a table, these come after the steps of any filter that tests a computed value, such as a '
+    'row number.';

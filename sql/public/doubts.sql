@@ -13,7 +13,7 @@ END
 $$;
 
 COMMENT ON FUNCTION lineage.doubts IS
-    'The reasons why what is upstream or downstream of node may be incomplete or wrong: a guessed '
-    'edge, or code that was not understood and could write or read something on the way. name is '
-    'the column or table on the way; file and line are those of the code. No row means that the '
-    'answer is complete for the code loaded.';
+    'Lists the reasons why the lineage upstream or downstream of node may be incomplete or wrong. '
+    'A reason is either a guessed edge, or code that was not understood and could write or read '
+    'something on the way. name is the column or table that is affected, and file and line say '
+    'where the code is. If there is no row, the lineage is complete for the code loaded.';

@@ -39,19 +39,23 @@ FROM (
 ) AS problem;
 
 COMMENT ON VIEW lineage.problems IS
-    'One row per statement that was not fully understood, whose definition clashes, '
-    'or that uses a column which its table''s definition lacks; '
-    'and one per file of a kind that can carry data flow and is not read.';
+    'One row per statement or file that needs attention. A statement is listed if it was not '
+    'fully understood, defines an object differently from another, or uses a column that its '
+    'table''s definition lacks. A file is listed if it is of a kind that can carry data flow and '
+    'is not read.';
 COMMENT ON COLUMN lineage.problems.source_name IS 'The source that it was loaded with.';
 COMMENT ON COLUMN lineage.problems.file IS 'The file, relative to its source''s root.';
 COMMENT ON COLUMN lineage.problems.line IS 'The line on which it starts.';
 COMMENT ON COLUMN lineage.problems.routine IS 'The routine that it is inside, if any.';
 COMMENT ON COLUMN lineage.problems.status IS
-    'partial, failed, clash, undeclared or unsupported. The last three do not lower the parse rate.';
+    'partial, if some lineage is missing or guessed. failed, if it was not read. clash, if '
+    'another definition of the object wins. undeclared, if it uses a column that no definition '
+    'has. unsupported, for a file. The last three do not lower the parse rate.';
 COMMENT ON COLUMN lineage.problems.error IS 'The reason.';
 COMMENT ON COLUMN lineage.problems.sql IS 'Its text, without passwords.';
 COMMENT ON COLUMN lineage.problems.statement_id IS 'The id in lineage.statements. NULL for a file.';
 COMMENT ON COLUMN lineage.problems.since_load IS
-    'The id of the load with which it came. NULL for undeclared and unsupported, which raise no alert.';
+    'The id of the load in which the problem first appeared. NULL for undeclared and unsupported, '
+    'which raise no alert.';
 COMMENT ON COLUMN lineage.problems.cause IS
     'The kind of fault, by which `dwlineage problems` groups them. Its wording may change.';

@@ -77,32 +77,42 @@ def _tried(dsn: str | None, paths: tuple[str, ...], source: str, allow_loss: boo
 def check(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="PATH...", help="The whole of the source's code, as changed."),
+        typer.Argument(
+            metavar="PATH",
+            help="All the code of the source, and not only the files that have changed.",
+        ),
     ],
     source: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="The stored source to compare with, whose options are used."
+            metavar="NAME",
+            help="The stored source to compare with. The code is read with its options.",
         ),
     ],
     output: Annotated[
-        Report, typer.Option("--format", help="markdown suits a review comment.")
+        Report,
+        typer.Option(
+            "--format",
+            help="How to print the result. Use markdown for a comment on a pull request.",
+        ),
     ] = Report.TABLE,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(
             metavar="WHAT[,WHAT]",
-            help="gone (the default): something that is still used has gone. breaks: that, or a"
-            " statement newly names a missing column or routine, or has the wrong number of values."
-            " problem: new code is not understood. logic: an expression, filter or statement has"
-            " changed. type: a column's type has changed. tag: a tag reaches a new column.",
+            help="The findings that fail the check. gone, the default: something is removed that"
+            " is still used. breaks: as gone, or a statement now names a missing column or routine,"
+            " or gives the wrong number of values. problem: new code is not understood. logic: an"
+            " expression, filter or statement has changed. type: a column's type has changed."
+            " tag: a tag reaches a new column.",
         ),
     ] = None,
     allow_loss: AllowLoss = False,
     dsn: Dsn = None,
 ) -> None:
-    """Compare changed code with the stored graph. Publishes nothing, and exits 3 if it finds a
-    change that --fail-on names.
+    """Compare changed code with the stored lineage, as for a pull request.
+
+    It stores nothing, and exits with 3 if it finds a change that --fail-on names.
 
     Example: dwlineage check examples/shop --source main --fail-on breaks,logic --format markdown
     """

@@ -14,13 +14,13 @@ def diff(
     old: Annotated[
         int | None,
         typer.Argument(
-            metavar="[FROM]",
+            metavar="FROM",
             help="The earlier load, by its id in lineage.loads. Default: the state before the"
             " last load or refresh command.",
         ),
     ] = None,
     new: Annotated[
-        int | None, typer.Argument(metavar="[TO]", help="The later load. Default: the last one.")
+        int | None, typer.Argument(metavar="TO", help="The later load. Default: the last one.")
     ] = None,
     logic: Annotated[
         bool,

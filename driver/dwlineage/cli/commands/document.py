@@ -15,7 +15,7 @@ from dwlineage.wording import counted
 def document(
     names: Annotated[
         list[str],
-        typer.Argument(metavar="NAME...", help="The targets: columns, tables, reports or schemas."),
+        typer.Argument(metavar="NAME", help="The targets: columns, tables, reports or schemas."),
     ],
     output: Annotated[
         Path,

@@ -64,7 +64,7 @@ def export(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME]", help="Write only the lineage around this object. Default: everything."
+            metavar="NAME", help="Write only the lineage around this object. Default: everything."
         ),
     ] = None,
     form: Annotated[Export, typer.Option("--format", help="What to write.")] = Export.CSV,

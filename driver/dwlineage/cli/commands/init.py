@@ -14,9 +14,7 @@ from dwlineage.wording import counted
 
 
 def init(
-    folder: Annotated[
-        str, typer.Argument(metavar="[DIR]", help="The top of the repository.")
-    ] = ".",
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="The top of the repository.")] = ".",
     force: Annotated[
         bool, typer.Option("--force", help="Replace a dwlineage.toml that is already there.")
     ] = False,

@@ -94,7 +94,7 @@ def load(
     paths: Annotated[
         list[str],
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="Files and folders, or one postgresql:// URL. If you give a single folder that"
             " has a dwlineage.toml, its settings are used.",
         ),
@@ -190,7 +190,7 @@ def load(
 def refresh(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SOURCE]...", help="The sources to refresh. Default: all."),
+        typer.Argument(metavar="SOURCE", help="The sources to refresh. Default: all."),
     ] = None,
     fail_under: FailUnder = None,
     allow_loss: AllowLoss = False,

@@ -51,13 +51,15 @@ def _groups(connection: "psycopg.Connection", source: str | None) -> Iterator[st
 
 
 def problems(
-    source: Annotated[str | None, typer.Option(metavar="NAME", help="Only this source's.")] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="List only the problems of this source.")
+    ] = None,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,
 ) -> None:
     """List what was not fully understood, by cause, with what to do about each.
 
-    The cause whose cure would connect the most comes first. CSV and JSON have whole statements.
+    The cause that hides the most lineage comes first. CSV and JSON have the whole statements.
 
     Example: dwlineage problems --format csv
     """

@@ -21,7 +21,7 @@ def load_schedule(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help="A CSV of job, runs and depends_on; Airflow DAG files; Data Factory"
             " pipelines; or a folder of DAGs or pipelines.",
         ),

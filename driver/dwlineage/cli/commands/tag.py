@@ -67,7 +67,8 @@ def _set(dsn: str | None, name: str, tag: str, cleared: bool) -> None:
 def add(name: Name, tag: Tag, dsn: Dsn = None) -> None:
     """Tag an object. The tag travels to every column that is computed from it.
 
-    A pattern such as '*.email' or '*phone*' also tags the columns that later loads bring.
+    A pattern such as '*.email' must match some column now. It also tags the matching columns that
+    later loads bring.
 
     Example: dwlineage tag add src.customers.email pii
     """
@@ -104,7 +105,7 @@ def remove(name: Name, tag: Tag, dsn: Dsn = None) -> None:
 @app.command("list")
 def list_tagged(
     tag: Annotated[
-        str | None, typer.Argument(metavar="[TAG]", help="The tag to list. Default: all.")
+        str | None, typer.Argument(metavar="TAG", help="The tag to list. Default: all.")
     ] = None,
     output: FormatOption = Format.TABLE,
     dsn: Dsn = None,

@@ -31,7 +31,7 @@ def load_usage(
     logs: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help="PostgreSQL's csvlog or jsonlog; a query history as CSV or XLSX, with at least"
             " a time, a user and a query; or a postgresql:// URL, for pg_stat_statements.",
         ),
