@@ -32,6 +32,12 @@ UNITS = words(
     "milliseconds msec microseconds usec nanoseconds nsec epoch_microsecond epoch_nanosecond"
 )
 
+# What stands before one of these is a value, even where no DDL shows it to be a column.
+METHODS = words(
+    "getclobval getstringval getnumberval jsonextract jsonextractvalue getlevel getancestor "
+    "isdescendantof starea stastext stbuffer stcontains stdistance stintersects stlength stwithin"
+)
+
 # The columns of built-in functions that give rows of more than one.
 ROW_COLUMNS = {
     **dict.fromkeys(
@@ -84,7 +90,7 @@ KEEP_FIELDS = words(
     "array_to_json to_json_string parse_json try_parse_json from_json to_variant to_object "
     "to_array hstore hstore_to_json hstore_to_jsonb json_object j_s_o_n_object json_array "
     "json_arrayagg json_unquote json_merge_patch json_mergepatch json_remove object_delete "
-    "jsonb_pretty json_table openjson open_j_s_o_n json_serialize"
+    "jsonb_pretty json_table openjson open_j_s_o_n json_serialize cursor"
 ).union(
     _for_json("agg build_array array_elements array_elements_text strip_nulls"),
     _for_json("extract extract_scalar"),

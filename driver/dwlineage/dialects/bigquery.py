@@ -25,6 +25,7 @@ BIGQUERY = Dialect(
             ", {nfc | nfd | nfkc | nfkd}", inside="normalize normalize_and_casefold", before=")"
         ),
         Rewrite(f"( {{{_WEEKDAYS}}} )", after="week"),
+        Rewrite("net '.'", before="WORD ("),
     ),
     syntax=Syntax(
         idle_constraints=True,
@@ -46,6 +47,8 @@ BIGQUERY = Dialect(
         updatable_views="none",
         niladic="_table_suffix _partitiontime _partitiondate current_datetime",
         struct_columns=True,
+        groups_by_alias=True,
+        arrays_in_from=True,
         whole_rows=True,
         parameter_sigil="@",
     ),

@@ -212,6 +212,8 @@ class Meaning:
     # With USING, a star follows the first table's order, and in a RIGHT JOIN that is the right one.
     right_join_leads: bool = False
     aliases_ahead: bool = False  # An entry of a select list can use the name of a later one.
+    groups_by_alias: bool = False  # In GROUP BY, an entry of the select list hides a column.
+    arrays_in_from: bool = False  # FROM alias.array needs no UNNEST.
     assigns_left_to_right: bool = False  # A value sees the columns that its row has assigned.
     # Names in expressions
     niladic: str = ""  # Functions without parentheses, which look like columns.

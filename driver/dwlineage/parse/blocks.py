@@ -23,6 +23,7 @@ from dwlineage.model import (
 )
 from dwlineage.parse import dbms_sql, fragments
 from dwlineage.parse.boundaries import run_on
+from dwlineage.parse.built_ins import as_built_in
 from dwlineage.parse.calls import read_call, read_variables
 from dwlineage.parse.guards import ANY_ERROR, NO_ROW, UNNAMED_ERROR
 from dwlineage.parse.routines import NESTED_START, ROUTINE_START, read_inline_routines, read_routine
@@ -317,7 +318,9 @@ class Blocks:
         if self.variables.is_cursor(head):
             cursor = head.copy().name()
             fetch = known(
-                whole, [Run(record(cursor, head.line), names, fetches=cursor[-1])], listed=False
+                whole,
+                [Run(record(cursor, head.line), names, fetches=".".join(cursor))],
+                listed=False,
             )
             return self.variables.open(head, whole), fetch, local
         query = steps(head, lambda code: [opened(code, *names)], whole=whole)
@@ -400,7 +403,7 @@ class Blocks:
         may_call = self.procedural and self.syntax.bare_calls
         is_call = may_call and (whole.peek() not in VERBS or whole.at(r"\w+\."))
         if is_call and whole.at(rf"{NAME}\s*(?:\(|\Z)"):
-            return steps(whole, lambda code: [read_call(code)])
+            return steps(whole, lambda code: [as_built_in(read_call(code), code)])
         return run_on(
             whole, lambda part: steps(part, lambda code: read_statement(code, self.procedural))
         )

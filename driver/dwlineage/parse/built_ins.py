@@ -1,15 +1,43 @@
 """Routines of the engine itself whose arguments name what they rename, move, fill or describe."""
 
-from dwlineage.model import Action, Alter, Alteration, Argument, Call, ColumnDefinition, Name, Run
+from dwlineage.model import (
+    Action,
+    Alter,
+    Alteration,
+    Argument,
+    Call,
+    ColumnDefinition,
+    Name,
+    Operation,
+    Run,
+    Variable,
+)
 from dwlineage.parse import fragments
 from dwlineage.parse.descriptions import described_by
 from dwlineage.parse.span import Span, Text
+from dwlineage.parse.structures import together
 
 
 def _named_by(argument: Argument, span: Span) -> Name:
     """The name in a constant string, or else nothing."""
     text = argument.value.formula
     return Text(text, span.text.dialect, "", 0).whole().name() if isinstance(text, str) else ()
+
+
+# The positions of the argument that each fills, and of the one that it is filled from.
+_LOB_COPIES = {"writeappend": (0, 2), "write": (0, 3), "read": (3, 0)} | dict.fromkeys(
+    ("append", "copy", "converttoblob", "converttoclob"), (0, 1)
+)
+
+
+def _lob_copy(call: Call) -> Run | None:
+    into, out_of = _LOB_COPIES[call.name[-1]]
+    given = [each.value for each in call.arguments if not each.name]
+    if len(given) <= max(into, out_of) or not (variable := given[into].copied):
+        return None
+    parts = (Variable(variable), given[out_of].formula or "")  # A long text may be dynamic SQL.
+    value = together([given[out_of], given[into]])._replace(formula=Operation("concat", parts))
+    return Run(fragments.scalar(value), (variable,))
 
 
 def as_built_in(run: Run, span: Span) -> Action:
@@ -20,6 +48,10 @@ def as_built_in(run: Run, span: Span) -> Action:
     first, second, *rest = call.arguments
     if call.name[-1] == "sp_xml_preparedocument" and first.value.copied:
         return Run(fragments.scalar(second.value), (first.value.copied,))  # for OPENXML
+    if call.name[-2:-1] == ("dbms_lob",) and call.name[-1] in _LOB_COPIES:
+        if copy := _lob_copy(call):
+            return copy
+        span.leave(f"what DBMS_LOB.{call.name[-1].upper()} fills")
     if call.name[-1] == "sp_rename":
         old, new = _named_by(first, span), _named_by(second, span)[-1:]
         kind = str(rest[0].value.formula).lower() if rest else "object"

@@ -85,6 +85,10 @@ def read_dynamic(span: Span) -> Run:
     targets = parts.get("into") or parts.get("bulk collect into")
     if targets:
         targets.take("strict")
+    if targets and ("returning" in parts or "return" in parts):  # They take the last binds.
+        returned = fragments.arguments(targets)
+        outputs += range(len(values), len(values) + len(returned))
+        values, targets = [*values, *returned], None
     into = read_variables(targets)[0] if targets else ()
     return Run(Dynamic(fragments.value(parts[""]), tuple(values), tuple(outputs)), into)
 

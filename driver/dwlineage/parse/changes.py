@@ -249,8 +249,8 @@ def _and_others(item: Item | Star) -> Item | Star:
 
 
 def _insert(span: Span) -> Query:
-    if span.take("(?:overwrite )?(?:all|first)|(?=when\\s)"):
-        return _insert_all(span)
+    if found := span.take("(?:overwrite )?(?:all|first)|(?=when\\s)"):
+        return _insert_all(span, is_first=found[0].endswith("first"))
     empties = bool(span.take("overwrite"))
     span.take("into")
     target, write = _insert_target(span)
@@ -310,7 +310,7 @@ def _on_conflict(span: Span, change: Change) -> None:
             change.on_conflict = _assignments(parts[""])._replace(filters=condition)
 
 
-def _insert_all(span: Span) -> Query:
+def _insert_all(span: Span, is_first: bool) -> Query:
     """Oracle's and Snowflake's multi-table insert."""
     branches = span.until(r"select|with|\((?=\s*select)")
     rows = (Source(read_query(span)),)
@@ -321,6 +321,7 @@ def _insert_all(span: Span) -> Query:
         if branches.take("when"):
             guard = fragments.filters(branches.until_outside_case("then"))
             conditions += guard
+            guard = tuple(conditions) if is_first else guard
             branches.expect("then")
         elif branches.take("else"):
             guard = tuple(conditions)

@@ -193,7 +193,7 @@ def read_table(span: Span, modifiers: list[str]) -> Create:
         return create
     if copied := span.take(
         r"like|for exchange with table|(?:shallow |deep )?clone|copy(?! grants)"
-        rf"|as(?= {NAME} with\b)"
+        rf"|as(?= (?!select\b){NAME} with\b)"
     ):
         original = TableName(fragments.table_name(span))
         if copied[0].split()[0] in ("like", "for") or span.at("with no data"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -45,6 +46,7 @@ from dwlineage.parse.tree import OPERATORS, Tree, children, function_name, resto
 _VALUE, _CONDITION, _WINDOW_KEY = map(int, Role)
 _COPY, _DERIVED, _AGGREGATE, _WINDOW, _ = map(int, Kind)
 
+_HOLE = re.compile(r"\$\{\w+\}")
 _LITERALS: tuple[type, ...] = (
     exp.Literal,
     exp.Null,
@@ -132,7 +134,9 @@ class ExpressionLowering(Tree, ABC):
             clause = "subquery" if self._in_subquery else clause_of(condition)
             for node, text, line in predicates_of(condition, self):
                 predicate = Predicate(role, text, line, clause)
-                parts = (part for part in operands(node) if type(part) is not exp.Literal)
+                parts = (
+                    it for it in operands(node) if type(it) is not exp.Literal or self.is_dynamic
+                )
                 found += [Components(self).of(part, predicate=predicate) for part in parts]
         return tuple(it for it in found if it.references or it.nested or _is_count(it))
 
@@ -144,6 +148,16 @@ class ExpressionLowering(Tree, ABC):
             lowered = self.operand(value)._replace(formula=formula(value, self))
             found.append(Argument(lowered, self.key(node.this) if named else None, type_of(value)))
         return tuple(found)
+
+    def stacked(self, call: exp.Expr) -> tuple[Item, ...]:
+        """The columns of `stack(2, a, b, c, d)`, which deals its values out to two rows."""
+        count, *cells = call.expressions or [call]
+        width = -(-len(cells) // max(int(count.name), 1)) if count.is_int else 0
+        return tuple(
+            Item(f"col{n}", self.value(exp.Anonymous(this="stack", expressions=column)))
+            for n in range(width)
+            if (column := [each.copy() for each in cells[n::width]])
+        )
 
     def windows_behind(self, window: exp.Window) -> Iterator[exp.Window]:
         """The window and the named ones that it builds on."""
@@ -231,6 +245,9 @@ class Components:
 
     def _literal(self, node: exp.Expr, role: int, kind: int) -> None:
         self.constants += 1
+        if self.lowering.is_dynamic and node.is_string:  # Values may have been spliced into it.
+            for hole in _HOLE.findall(self.lowering.literal(node)):
+                self._name((hole.lower(),), role, kind)
 
     def _name(self, name: Name, role: int, kind: int) -> None:
         self.columns += 1
@@ -371,6 +388,9 @@ class Components:
         self.around = outer
 
     def _tuple(self, node: exp.Tuple, role: int, kind: int) -> None:
+        if structures.naming_fields(node):
+            self._structure(node, role, kind)
+            return
         for each, place in zip(node.expressions, structures.of_row(node.expressions), strict=True):
             self._reshaped(each, role, kind, place)
 
@@ -463,8 +483,9 @@ class Components:
         self.columns += 1
         self.nested.append(Nested(self.lowering.subquery(node), role, kind, True, self.around))
 
-    def _structure(self, node: exp.Struct, role: int, kind: int) -> None:
+    def _structure(self, node: exp.Expr, role: int, kind: int) -> None:
         lowering = self.lowering
+        names = lowering.keys(structures.naming_fields(node) or node.expressions)
         values = [
             each.expression if isinstance(each, exp.PropertyEQ) else each
             for each in node.expressions
@@ -473,7 +494,7 @@ class Components:
             Star(lowering.column_name(each)[:-1] if isinstance(each, exp.Column) else ("*",))
             if each.is_star
             else Item(name, lowering.value(each))
-            for name, each in zip(lowering.keys(node.expressions), values, strict=True)
+            for name, each in zip(names, values, strict=True)
         )
         self.columns += 1
         self.nested.append(Nested(Select(tuple(items)), role, kind, True, self.around))

@@ -77,7 +77,8 @@ def _expression_of(span: Span) -> tuple[Lowering, exp.Expr]:
 
 def value(span: Span) -> Expression:
     written = span.written
-    if constant := _CONSTANT.fullmatch(span.code):
+    constant = _CONSTANT.fullmatch(span.code)
+    if constant and not (span.text.is_dynamic and "${" in written):
         span.claim()
         text = span.copy().string() if constant[1] else written
         quoted = string_literal(text or "")

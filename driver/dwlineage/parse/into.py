@@ -28,7 +28,7 @@ def lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
     if "into" not in span.code:
         return None
     for found in span.matches(
-        r"(?:insert|ins|merge|replace)(?: (?:ignore|overwrite|all|first|delayed"
+        r"(?:insert|(?<!from.)ins|merge|replace)(?: (?:ignore|overwrite|all|first|delayed"
         r"|once|with schema evolution|\w+_priority))*"
         rf"(?: top\s*\([@\w]+\)(?: percent)?)? into|{INTO}"
     ):
@@ -72,11 +72,24 @@ def _lift_assignments(span: Span) -> tuple[Name, ...]:
     return tuple((each[1],) for each in found if each)
 
 
+def _carry_on(query: Query, assigned: tuple[Name, ...]) -> None:
+    """In `SELECT @a = x, @b = @b + @a` an entry sees what was assigned before it."""
+    if isinstance(query, With):
+        _carry_on(query.query, assigned)
+    elif isinstance(query, Select):
+        values = [item.value for item in query.items if isinstance(item, Item)]
+        read = {each.name for value in values for each in value.references}
+        pairs = zip(assigned, values, strict=False)
+        query.assigns = tuple(Item(name[0], value) for name, value in pairs if name in read)
+
+
 def read_query_statement(span: Span, procedural: bool) -> list[Action]:
     assigned = _lift_assignments(span) if "@" in span.code and span.at("select|with") else ()
     is_multi_insert = span.at("insert (?:overwrite )?(?:all|first|when)|from")
     into = None if is_multi_insert else lift_into(span)
     query = read_query(span)
+    if assigned and span.syntax.equals_assigns:
+        _carry_on(query, assigned)
     if into is None:
         return [_run(query, assigned, span)]
     names, after = into
@@ -93,7 +106,7 @@ def read_query_statement(span: Span, procedural: bool) -> list[Action]:
     temporary = bool(after.at(r"(?:local |global )?temp(?:orary)? (?!from\b)"))
     creates = span.syntax.select_into_creates
     makes_table = creates == "always" or (creates == "outside routines" and not procedural)
-    if makes_table or temporary or after.at("table"):
+    if makes_table or temporary or after.at(r"table|#\w+"):
         return [Create(names[0], "table", temporary, query=query)]
     return [_run(query, names, span)]
 

@@ -85,8 +85,8 @@ def read_create(span: Span) -> list[Action]:
     if kind == "flow":
         span.until(f"{APPLY_CHANGES}|insert").claim()
         return read_flow(span)
-    if kind in ("projection", "widget"):
-        span.claim()  # Its query says how a table is stored, or what a reader may choose from.
+    if kind in ("projection", "widget", "policy"):
+        span.claim()  # Its query says how a table is stored, or what a reader may choose or see.
     return []
 
 

@@ -108,6 +108,9 @@ class Lowering(ExpressionLowering):
             lowered = self._select(node)
             if excluded := self.keys(node.args.get("exclude")):  # Redshift's, after the whole list
                 lowered = Select((Star(without=excluded),), (Source(lowered, lateral=True),))
+            elif node.args.get("kind") == "VALUE":  # BigQuery's rows that are one struct each
+                value = Source(lowered, columns=("the value",), lateral=True)
+                lowered = Select((Star(("the value",)),), (value,))
         elif isinstance(node, exp.SetOperation):
             lowered = self._limited(self._set_operation(node), node)
         elif isinstance(node, (exp.Subquery, exp.Paren)):
@@ -258,7 +261,10 @@ class Lowering(ExpressionLowering):
         folds = folds or (isinstance(inner, exp.Add) and self.syntax.plus_joins_text)
         value = self.with_formula(inner, place) if folds else self.value(inner, place)
         if isinstance(node, exp.Aliases):
-            return [Item(name, value) for name in self.keys(node.expressions)]
+            names = self.keys(node.expressions)
+            if function_name(node.this) == "stack" and (stacked := self.stacked(node.this)):
+                return [Item(name, it.value) for name, it in zip(names, stacked, strict=False)]
+            return [Item(name, value) for name in names]
         if isinstance(node, exp.QueryTransform):
             schema = node.args.get("schema")
             names = self.keys(schema.expressions) if schema else ("key", "value")

@@ -10,7 +10,7 @@ from dwlineage.parse.variables import read_assignments, value_of
 
 def read_use(span: Span) -> list[Action]:
     span.skip()
-    if span.take("role|warehouse|secondary roles") and span:
+    if span.take(r"(?:role|warehouse|secondary roles)(?=\s*\S)"):
         return []
     is_usually_schema = span.syntax.use_names_schema or not span.text.dialect.has_databases
     word = span.take(r"(schema|database|catalog) (?=\S)")

@@ -33,7 +33,7 @@ from dwlineage.parse import structures
 from dwlineage.parse.constants import tests_in
 from dwlineage.parse.expressions import ExpressionLowering
 from dwlineage.parse.grammar import is_built_in
-from dwlineage.parse.span import STAND_IN
+from dwlineage.parse.span import STAND_IN, quoted_key
 
 _READ_FILES = ("read_files", "cloud_files")
 FILE_FORMATS = ("parquet", "csv", "json", "orc", "delta", "text", "avro")
@@ -44,6 +44,10 @@ _OF_RECORDS = _BY_KEYS | SPREAD_RECORDS | TAKE_PATHS
 
 def _keyed(name: str, document: Expression, way: structures.Reshapes) -> Item:
     return Item(name, structures.reshaped(document, way))
+
+
+def elements_of(array: Expression, name: str) -> Generator:
+    return Generator((Item(name, array),), array, "if a record")
 
 
 def whole_name(name: Name, syntax: Syntax) -> Name:
@@ -219,7 +223,13 @@ class Sources:
             return self.function(node.expression, lowering.dotted_name(node.this) or ())
         if isinstance(node, (exp.Cast, exp.Paren)):
             return self.function(node.this)
-        if isinstance(node, exp.Column):  # Oracle's TABLE(collection)
+        if isinstance(node, exp.Window):  # f(…) OVER (…) is called for each partition.
+            self.conditions += node.args.get("partition_by") or ()
+            self.conditions += filter(None, [node.args.get("order")])
+            return self.function(node.this)
+        if isinstance(node, exp.Column) and node.table:  # Oracle's TABLE(orders.lines)
+            return Source(elements_of(lowering.value(node), "column_value"))
+        if isinstance(node, exp.Column):  # and TABLE(collection)
             return Source(TableName((":" + lowering.column_name(node)[-1].lstrip(":"),)))
         name = lowering.call_name(node)
         if isinstance(node, exp.Anonymous):
@@ -266,6 +276,8 @@ class Sources:
             return Source(Generator(items, value), name)
         if name == "openjson":  # Its rows are the keys of an object, or the elements of an array.
             value = structures.reshaped(value, structures.BLUR)
+        if name == "stack" and (stacked := lowering.stacked(node)):
+            return Source(Generator(stacked, value), name)
         items = tuple(Item(each, value) for each in ROW_COLUMNS.get(name) or (name,))
         generator = Generator(items, value)
         if name in POPULATE_ROWS | SPREAD_RECORDS:
@@ -325,6 +337,9 @@ class Sources:
                     own.columns + len(chooser), own.constants + 1, own.predicates + 1, own.functions
                 )
                 name = f"{stem}_{lowering.output_name(aggregate)}" if aggregate.alias else stem
+                if choice.is_string and lowering.dialect.folds_to == "upper":  # as in "'Jan'"
+                    name = f"'{lowering.literal(choice)}'{name[len(stem) :].upper()}"
+                    name = quoted_key(name, lowering.dialect)
                 added.append(
                     Item(name, value._replace(references=value.references + chooser, tally=tally))
                 )

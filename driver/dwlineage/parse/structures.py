@@ -97,6 +97,18 @@ def of_row(values: list[exp.Expr]) -> list[Reshapes]:
     return [(Reshape("put", Member("", place), names),) for place in range(len(values))]
 
 
+def naming_fields(row: exp.Expr) -> list[exp.Expr]:
+    """What names the fields of a struct: a type before it, or the first of its array."""
+    array = row.parent if isinstance(row.parent, exp.Array) else None
+    cast, model = (array or row).parent, array.expressions[0] if array else None
+    if isinstance(cast, exp.Cast):
+        element = cast.to.expressions[0] if array and cast.to.expressions else cast.to
+        model = element if element.this is exp.DType.STRUCT else model
+    if not isinstance(model, (exp.Struct, exp.DataType)):
+        return []
+    return model.expressions if len(model.expressions) == len(row.expressions) else []
+
+
 def of_pair(key: exp.Expr, tree: Tree) -> Reshapes:
     """Where the value goes that follows this key in an object's constructor."""
     name = key.this if isinstance(key, exp.Cast) else key

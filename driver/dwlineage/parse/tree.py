@@ -6,6 +6,7 @@ from typing import Self
 
 from sqlglot import exp
 
+from dwlineage.functions import METHODS
 from dwlineage.model import Name, Query
 from dwlineage.parse import grammar
 from dwlineage.parse.leftovers import leftovers_in, mark_of
@@ -46,7 +47,9 @@ def children(node: exp.Expr) -> Iterator[exp.Expr]:
 def restore_columns(node: exp.Expr) -> None:
     """sqlglot makes plain words of the columns in `(SELECT a …).value(…)` and `FETCH FIRST n`."""
     for name in list(node.find_all(exp.Identifier)):
-        is_call = isinstance(name.parent, exp.Anonymous) and name.arg_key == "this"
+        is_call = (
+            isinstance(name.parent, (exp.Anonymous, exp.XMLElement)) and name.arg_key == "this"
+        )
         if not (is_call or name.arg_key in ("alias", "using") or isinstance(name.parent, _NAMED)):
             name.replace(exp.Column(this=name.copy()))
 
@@ -152,7 +155,8 @@ class Tree:
         return _unquoted_key(name) if isinstance(name, str) else self.key(name)
 
     def is_method(self, call: exp.Anonymous) -> bool:
-        return self.syntax.xml_methods and self.call_name(call) in _XML_METHODS
+        name = self.call_name(call)
+        return name in METHODS or (self.syntax.xml_methods and name in _XML_METHODS)
 
     def output_name(self, node: exp.Expr) -> str:
         """The name that an entry of a select list gives its column, by PostgreSQL's rules."""

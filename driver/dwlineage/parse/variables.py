@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from dwlineage.model import (
+    ELEMENT,
     ONE_CONSTANT,
     Action,
     Create,
@@ -71,7 +72,8 @@ def value_of(span: Span) -> Query:
 
 
 def record(name: Name, line: int) -> Select:
-    return Select((Star((":" + name[-1].lstrip(":"),), line),))
+    """A name of several parts is a package's cursor."""
+    return Select((Star(name if name[1:] else (":" + name[0].lstrip(":"),), line),))
 
 
 def copied(source: Name, variable: str, line: int) -> Run:
@@ -143,7 +145,7 @@ def read_move(span: Span) -> list[Action]:
 def _positioned(span: Span) -> tuple[str, Select]:
     """The cursor of a FETCH or MOVE, and its rows. A computed position decides which is next."""
     cursor = span.written.split()[-1].lower()
-    rows = record((cursor,), span.line)
+    rows = record(tuple(cursor.split(".")), span.line)
     if span.take(r"(?:absolute|relative|forward|backward)(?! (?:all|from|in)\b)"):
         position = fragments.value(span.until("from|in")) if span.find("from|in") else None
         rows.filters = (position,) if position and position.literal is None else ()
@@ -151,12 +153,19 @@ def _positioned(span: Span) -> tuple[str, Select]:
     return cursor, rows
 
 
-def _read_binds(cursor: str, span: Span) -> list[Action]:
+def _read_binds(cursor: Name, span: Span) -> list[Action]:
     """OPEN … USING fills the question marks of a cursor's query, which decide its rows."""
     span.expect("using")
-    rows = record((cursor,), span.line)
+    rows = record(cursor, span.line)
     rows.filters = tuple(each.value for each in fragments.arguments(span.unwrapped()))
-    return [Run(rows, ((cursor,),))]
+    return [Run(rows, (cursor,))]
+
+
+def _read_cursor_arguments(cursor: Name, span: Span) -> list[Action]:
+    """Of a cursor that a package's specification declares. They are taken to decide its rows."""
+    rows = fragments.scalar(Expression((), ONE_CONSTANT))
+    rows.filters = tuple(each.value for each in fragments.arguments(span.group()))
+    return [Run(rows, ((*cursor, ELEMENT),))]
 
 
 @dataclass
@@ -247,9 +256,12 @@ class Variables:
     def open(self, span: Span, whole: Span) -> list[Node]:
         """What follows OPEN. A cursor's query sees the variables as they are when it opens."""
         span.take("global")
-        name = span.name()[-1]
+        name = (qualified := span.name())[-1]
         if span.take("(?:no )?(?:scroll )?for"):
             return steps(span, lambda query: [opened(query, (name,))], whole=whole)
+        if name not in self.cursors and span.at(r"\("):
+            read_arguments = partial(_read_cursor_arguments, qualified)
+            return steps(span, read_arguments, listed=False, whole=whole)
         parameters, declaration = self.cursors.get(name, ((), []))
 
         def read(code: Span) -> list[Action]:
@@ -261,7 +273,8 @@ class Variables:
 
         again = [Step(n.statement, n.action, n.dialect) for n in declaration if isinstance(n, Step)]
         given = steps(span.until("using"), read, listed=False, whole=whole)
-        return [*given, *again, *steps(span, partial(_read_binds, name), listed=False, whole=whole)]
+        bound = steps(span, partial(_read_binds, (name,)), listed=False, whole=whole)
+        return [*given, *again, *bound]
 
     def is_cursor(self, span: Span) -> bool:
         named = span.at(rf"({NAME})\s*(?:\([\s\S]*\))?\s*\Z")

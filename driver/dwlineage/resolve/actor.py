@@ -76,7 +76,7 @@ class Actor:
         if outer:
             self.variables.inherit(outer.variables)
         self.references = references = References(
-            context, names, columns, self.variables, recorder, self._attribute
+            context, names, columns, self.variables, recorder, self._implied
         )
         self.values = values = Values(context, references, self.variables, self.rows, self._result)
         self.queries = Queries(context, references, columns, self.variables, values, self.rows)
@@ -134,8 +134,8 @@ class Actor:
     def _result(self, call: model.Call, scope: Scope) -> Value:
         return self.calls.scalar(call, scope)
 
-    def _attribute(self, function: str, alias: model.Name, scope: Scope) -> Value | None:
-        return self.calls.attribute(function, alias, scope)
+    def _implied(self, call: model.Call, scope: Scope) -> Value | None:
+        return self.calls.implied(call, scope)
 
     # Steps
 

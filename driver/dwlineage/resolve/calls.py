@@ -14,16 +14,17 @@ from dwlineage.model import (
     BARE,
     Argument,
     Call,
+    Change,
     Dynamic,
     Expression,
     Kind,
-    Name,
     Predicate,
-    Reference,
+    Run,
 )
 from dwlineage.parse.outcomes import call_of
 from dwlineage.parse.tree import UNNAMED
 from dwlineage.records import NEVER_KNOWN, Key, Signature
+from dwlineage.resolve import supplied
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.control import entry_table, raising_table
 from dwlineage.resolve.decisions import passing_on
@@ -53,6 +54,7 @@ from dwlineage.resolve.variables import Variables
 
 ANYWHERE = "anywhere"  # the column of a result for values whose position is not known
 _ONE_ROW = ("json_tuple", "parse_url_tuple")
+_RESIZE = ("extend", "trim", "delete")  # methods of a collection
 _SYSTEM = ("dbms_", "utl_", "xp_", "sys.", "sp_")
 
 
@@ -91,15 +93,14 @@ class Calls:
     def scalar(self, call: Call, scope: Scope) -> Value:
         """What a function adds to its arguments, which the expression has already."""
         rows = self._called(call, scope)
+        if rows is None and len(call.name) > 1:
+            return self.values.references.receiver(call.name[:-1], scope)
         if rows and any(each.returns_rows for each, _ in signatures_of(call, self.context)):
             scope.filters |= rows.filters  # In a select list, it multiplies the query's rows.
         return as_value(rows.entries) if rows else {}
 
-    def attribute(self, function: str, alias: Name, scope: Scope) -> Value | None:
-        """PostgreSQL reads `row.f` as `f(row)`. None if there is no such function."""
-        line = self.context.statement.line
-        row = Expression((Reference((*alias, ALL)),), BARE, (), ".".join(alias), line)
-        call = Call((function,), (Argument(row),))
+    def implied(self, call: Call, scope: Scope) -> Value | None:
+        """The result of what is written like a column. None if there is no such function."""
         rows = self._results(call, scope)
         return as_value(rows.entries) if rows else None
 
@@ -145,8 +146,20 @@ class Calls:
             decide(filters, given, Predicate("join", shown.text))  # It may give any number of rows.
         return Rows([*merged], filters, rest=everything_in([*merged]))
 
+    def _may_change_object(self, call: Call) -> bool:
+        """Is it a method of a variable, which may keep what it is given?"""
+        is_method = bool(call.name[1:] and self.variables.reaching(call.name[:-1]))
+        has_data = any(each.value.references for each in call.arguments)
+        return is_method and has_data and call.name[-1] not in _RESIZE
+
     def _note_unknown(self, call: Call) -> None:
-        if ".".join(call.name).startswith(_SYSTEM) or call.name[-1].startswith("xp_"):
+        action, title = self.context.step.action, ".".join(call.name)
+        if isinstance(action, Run) and isinstance(action.query, Change):  # INSERT … EXEC
+            if not (title.startswith(_SYSTEM) or call.name[-1].startswith(_SYSTEM)):
+                self.context.doubt(f"the procedure {title} is not defined in any source")
+        elif self._may_change_object(call):
+            self.context.doubt(f"what {title} does with its arguments is not followed")
+        if title.startswith(_SYSTEM) or call.name[-1].startswith("xp_"):
             self.recorder.found.idle.add(self.context.statement)
         elif "${" not in call.name[-1]:
             self.recorder.note_call(self.context.first_meaning(call.name), "routine", deduced=True)
@@ -157,8 +170,25 @@ class Calls:
             self._declare(call)
             setting = Settings(self.context, self.variables, self.values).called(call, scope)
             rows = None if setting is None else Rows([Field(call.name[-1], setting)])
-            self.results[id(call)] = rows or self._results(call, scope)
+            rows = rows or self._results(call, scope)
+            if rows is None and call.name[-1] in supplied.SUPPLIED:
+                rows = self._supplied(call, scope)
+            self.results[id(call)] = rows
         return self.results[id(call)]
+
+    def _supplied(self, call: Call, scope: Scope) -> Rows | None:
+        context = self.context
+        if code := supplied.code_of(call):
+            text, database = code
+            outer, context.database = context.database, database or context.database
+            try:
+                return self.rows_of(Dynamic(text), scope)
+            finally:
+                context.database = outer
+        if supplied.is_unfollowed(call):
+            context.doubt(f"what {call.name[-1]} runs or moves is not followed")
+            return Rows([])
+        return None
 
     def _results(self, call: Call, scope: Scope) -> Rows | None:
         fitting = signatures_of(call, self.context)

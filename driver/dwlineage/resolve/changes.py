@@ -178,6 +178,8 @@ class Changes:
 
     def _updated(self, name: Name, target: Entry, scope: Scope) -> list[Column]:
         relation = scope.relation(name[:-1]) if len(name) > 1 else None
+        if name[1:] and not relation and self.context.dialect.meaning.struct_columns:
+            return self._updated(name[:-1], target, scope)  # a field of the column before it
         key = name[-1] if relation or not self.context.dialect.meaning.set_names_fields else name[0]
         if key.startswith("@"):
             self.context.doubt(f"the value that UPDATE gives {key} is not followed")

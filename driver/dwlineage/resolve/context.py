@@ -43,7 +43,7 @@ class Context:
         self.name = self.identity = "script " + "\0".join(origin.name)
         self.key: Key | None = None  # None for a script
         self.enclosing: tuple[Key, ...] = ()  # the packages and routines around it, then itself
-        self.is_package = False
+        self.is_package = self.is_function = False
         self.variables_first = False  # In this routine a variable hides a column of its name.
         self.is_void = False  # another definition of it holds
         # The session

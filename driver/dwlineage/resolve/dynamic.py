@@ -16,14 +16,15 @@ from dwlineage.resolve.context import Context
 from dwlineage.resolve.driving import Driving
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Environment, Flow
+from dwlineage.resolve.folding import Folding
 from dwlineage.resolve.mappings import united
-from dwlineage.resolve.relations import Rows, union_of
+from dwlineage.resolve.relations import Field, Rows, union_of
 from dwlineage.resolve.scope import Scope
 from dwlineage.resolve.scratch import marks_a_run
 from dwlineage.resolve.values import Values
 from dwlineage.resolve.variables import Variables
 from dwlineage.scan.lexer import HOLE, mask
-from dwlineage.strings.built import Built
+from dwlineage.strings.built import Built, hole
 from dwlineage.strings.readings import readings
 
 MAX_DEPTH = 4
@@ -40,6 +41,7 @@ _UNKNOWN_SET_LIST = re.compile(r"(\bset\s+\$\{\w+\})(?=\s*(?:from\b|where\b|;|\Z
 _HOLES = re.compile(rf"{HOLE}{HOLE}(\w+?){HOLE}")
 _VALUE = "\ue004"  # marks a hole in quotes or of a number: whatever it holds, it is one value
 _VALUES = re.compile(rf"{_VALUE}(\w+){_VALUE}")
+_HOLE_OR_VALUE = re.compile(rf"(?:\$\{{|{_VALUE})(\w+)[}}{_VALUE}]")
 
 
 class _Reading(NamedTuple):
@@ -67,16 +69,17 @@ class DynamicSql:
             return Rows([])
         of_text = Scope(scope)
         text = self.values.value(dynamic.text, of_text)
-        readings, is_driven = self._readings(dynamic)
+        folding = self.variables.folding()
+        readings, is_driven = self._readings(dynamic, folding)
         scope.filters |= of_text.filters
         with self.variables.control.running(text, of_text.filters, is_driven) as chosen_by:
-            rows = self._run(dynamic, readings, scope)
+            environment = self._environment(dynamic, scope) | self._holes(folding, readings)
+            rows = self._run(dynamic, readings, environment)
         if is_driven:
             rows.filters |= chosen_by
         return rows
 
-    def _run(self, dynamic: Dynamic, readings: list[_Reading], scope: Scope) -> Rows:
-        environment = self._environment(dynamic, scope)
+    def _run(self, dynamic: Dynamic, readings: list[_Reading], environment: Environment) -> Rows:
         outer, outer_results, step = self.flow.environment, self.context.captured, self.context.step
         results: list[Rows] = []
         self.context.captured = results
@@ -111,7 +114,7 @@ class DynamicSql:
             order=united([each.order for each in results if each.order]),
         )
 
-    def _readings(self, dynamic: Dynamic) -> tuple[list[_Reading], bool]:
+    def _readings(self, dynamic: Dynamic, folding: Folding) -> tuple[list[_Reading], bool]:
         """The few texts that between them show every part of the SQL, each parsed once.
 
         With them, whether data may go into the code itself, and not only into its values.
@@ -124,7 +127,7 @@ class DynamicSql:
 
         formula, self._spliced, self._retries = dynamic.text.formula, set(), 0
         self._unknown = {}
-        built = self.variables.folding().built(formula, self.flow.environment)
+        built = folding.built(formula, self.flow.environment)
         texts = self._texts([built], is_sound)
         unknown = {name for text in texts for name in self._unknown_in(text)}
         self.driving.spliced |= self._spliced
@@ -134,7 +137,9 @@ class DynamicSql:
             texts = self._texts(dict.fromkeys(driven), is_sound)
         if len(texts) > MAX_VARIANTS or not all(texts.values()):
             self.context.doubt("the dynamic SQL is built in too many ways; only some are read")
-        is_driven = bool(unknown or self._spliced)
+        # A value that no variable holds alone cannot be followed to its place in the SQL.
+        holes = {name for text in texts for name in _HOLE_OR_VALUE.findall(text)}
+        is_driven = bool(unknown or self._spliced or holes - folding.holders.keys())
         self.found.takes_arguments |= bool(self._spliced)
         return [parsed(text) for text in islice(texts, MAX_VARIANTS)], is_driven
 
@@ -177,10 +182,10 @@ class DynamicSql:
             self._unknown[text] = list(dict.fromkeys(_HOLES.findall(code)))
         return self._unknown[text]
 
-    def _number(self, hole: re.Match[str]) -> str:
+    def _number(self, lone: re.Match[str]) -> str:
         declared = self.variables.declared
-        variable = declared.get(hole[1]) or declared.get(f"@{hole[1]}")
-        return f"{_VALUE}{hole[1]}{_VALUE}" if variable and not variable.is_text else hole[0]
+        variable = declared.get(lone[1]) or declared.get(f"@{lone[1]}")
+        return f"{_VALUE}{lone[1]}{_VALUE}" if variable and not variable.is_text else lone[0]
 
     def _parsed(self, text: str, binds_by_name: bool) -> _Reading:
         unknown = self._unknown_in(text)
@@ -207,8 +212,12 @@ class DynamicSql:
         pattern = self.context.dialect.meaning.dynamic_binds
         if pattern is None:
             return text
-        parts, done = [], 0
-        for number, found in enumerate(re.finditer(pattern, mask(text, self.context.dialect)), 1):
+        parts, done, masked = [], 0, mask(text, self.context.dialect)
+        is_block = masked.lstrip().startswith(("begin", "declare"))  # There a name binds once.
+        numbers: dict[str | int, int] = {}
+        for found in re.finditer(pattern, masked):
+            bind = found[0] if is_block and found[0] != "?" else found.start()
+            number = numbers.setdefault(bind, len(numbers) + 1)
             parts += [text[done : found.start()], f"${number}"]
             done = found.end()
         return "".join([*parts, text[done:]])
@@ -224,6 +233,16 @@ class DynamicSql:
             environment[name] = (
                 self.variables.bound(name, self.values.argument(argument.value, scope)),
             )
+        return environment
+
+    def _holes(self, folding: Folding, readings: list[_Reading]) -> Environment:
+        """A hole may be named for the column that a variable was filled from."""
+        environment: Environment = {}
+        for name, holders in folding.holders.items():
+            is_variable = all(hole(it.name) == hole(name) and not field for it, field in holders)
+            if not is_variable and any(hole(name) in each.text for each in readings):
+                value = united([self.variables.held_by(*each) for each in holders])
+                environment[hole(name)] = (self.variables.bound(name, Rows([Field(name, value)])),)
         return environment
 
     def _give_outputs(self, dynamic: Dynamic, end: Environment) -> None:

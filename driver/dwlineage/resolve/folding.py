@@ -4,6 +4,7 @@ An unknown piece is written `${name}`, and a parameter of the routine `${:name}`
 `${:name.field}`.
 """
 
+import re
 from collections.abc import Callable, Hashable, Mapping
 
 from dwlineage.model import (
@@ -23,6 +24,9 @@ from dwlineage.strings.readings import applied, readings
 from dwlineage.strings.sql import FALSE, TRUE, called
 
 Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | None]
+
+_LONE_HOLE = re.compile(r"\$\{(\w+)\}")
+_NAMELESS = {hole(name) for name in ("subquery", "column", "")}
 
 
 def formulas_of(query: object) -> dict[str, Formula] | None:
@@ -66,6 +70,8 @@ class Folding:
         self._lookup, self._constants = lookup, constants
         self._folded: dict[Hashable, Built | None] = {}
         self._begun: set[Assignment] = set()  # and not yet worked out
+        # For the name of a hole, the variables and fields whose whole value it stands for
+        self.holders: dict[str, dict[tuple[Assignment, str | None], None]] = {}
 
     def built(self, formula: Formula | None, environment: Environment) -> Built:
         try:
@@ -173,7 +179,8 @@ class Folding:
             return Built.at(f"${{:{'.'.join(filter(None, (assignment.name, member)))}}}")
         if formulas is None:
             # One that is not filled yet comes round a loop; a first turn shows the text's shape.
-            return Built.at(hole(member or assignment.name)) if assignment.is_filled else None
+            unknown = Built.at(hole(member or assignment.name)) if assignment.is_filled else None
+            return self._held(unknown, assignment, member)
         key = assignment, member, chooser
         if key not in self._folded:
             self._folded[key] = None  # what it is while it is being worked out
@@ -184,9 +191,18 @@ class Folding:
                     else next(iter(formulas.values()))
                 )
                 self._begun.add(assignment)
-                self._folded[key] = self._value(formula, assignment.environment or {}, chooser)
+                text = self._value(formula, assignment.environment or {}, chooser)
+                self._folded[key] = self._held(text, assignment, member)
                 self._begun.discard(assignment)
         return self._folded[key]
+
+    def _held(self, text: Built | None, assignment: Assignment, member: str | None) -> Built | None:
+        if text and text.is_plain and len(text.parts) == 1:
+            if text.value in _NAMELESS:
+                text = Built.at(hole(member or assignment.name))
+            if lone := _LONE_HOLE.fullmatch(text.value):
+                self.holders.setdefault(lone[1], {})[assignment, member] = None
+        return text
 
 
 def _one_of(branch: Hashable, values: list[Built | None]) -> Built | None:

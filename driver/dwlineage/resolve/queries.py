@@ -21,6 +21,7 @@ from dwlineage.model import (
     Pivot,
     Predicate,
     Query,
+    Reference,
     Select,
     Source,
     Star,
@@ -30,6 +31,7 @@ from dwlineage.model import (
     Trait,
     Union,
 )
+from dwlineage.parse.sources import elements_of
 from dwlineage.records import NEVER_KNOWN
 from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import apply_tests, read_again
@@ -222,7 +224,8 @@ class Queries:
         if isinstance(key.value, int):
             return everything_in(fields[key.value - 1 : key.value]) if key.value > 0 else {}
         name = key.value.bare_name
-        if key.output_first and name in scope.outputs:
+        is_output_first = key.output_first or self.context.dialect.meaning.groups_by_alias
+        if is_output_first and name in scope.outputs:
             return scope.outputs[name]
         return self.values.value(key.value, scope, in_filter=True)
 
@@ -276,12 +279,16 @@ class Queries:
     # FROM
 
     def add_source(self, source: Source, scope: Scope) -> Entry:
+        if self.context.dialect.meaning.arrays_in_from:
+            source = _as_array(source, scope)
         if isinstance(source.rows, Generator):
             relation: Relation = self._generated(source.rows, source, scope)
         else:
             relation = self._relation(source.rows, source, scope)
         name = source.rows.name if isinstance(source.rows, TableName) else ("",)
         name = (source.alias,) if source.alias else name
+        if name == ("unnest",) and source.columns and not relation.known(source.columns[0]):
+            name = source.columns[:1]  # It names the element, whose fields are the columns.
         if source.pivots and isinstance(source.rows, Joined) and not source.rows.sources:
             relation, scope.entries = Rows(scope.star()), []  # a PIVOT of all that came before
         for pivot in source.pivots:
@@ -303,6 +310,7 @@ class Queries:
         if generator.spreads == "always" or (generator.spreads == "if a record" and is_record):
             rows = Rows([*fields_of(first), *fields[1:]], rest=rest)
             names_the_record = source.columns[:1] == (source.alias,)
+            names_the_record |= self.context.dialect.meaning.arrays_in_from
             return rows if names_the_record else rows.renamed(source.columns)
         return named(Rows(fields, rest=rest), source.alias or "", source.columns)
 
@@ -387,6 +395,16 @@ class _Join(Rows):
 
     def renamed(self, names: tuple[str, ...]) -> Rows:
         return Rows(self.fields()).renamed(names) if names else self
+
+
+def _as_array(source: Source, scope: Scope) -> Source:
+    """`FROM o.lines` gives the elements of an array if `o` is an alias."""
+    name = source.rows.name if isinstance(source.rows, TableName) else ()
+    if len(name) < 2 or scope.relation(name[:1]) is None:
+        return source
+    array = Expression((Reference(name, kind=Kind.DERIVED),), BARE, (), ".".join(name))
+    alias = source.alias or name[-1]
+    return source._replace(rows=elements_of(array, alias), alias=alias, columns=(alias,))
 
 
 def _as(role: FilterRole, expression: Expression | None) -> Predicate:

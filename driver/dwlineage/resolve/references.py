@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from dwlineage.catalog.names import plain
 from dwlineage.functions import NILADIC
-from dwlineage.model import Call, Member, Name
+from dwlineage.model import BARE, Argument, Call, Expression, Member, Name, Reference
 from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import read_again
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Recorder
-from dwlineage.resolve.mappings import ALL, Reading, Value, member_of
+from dwlineage.resolve.mappings import ALL, Reading, Value, blurred, member_of
 from dwlineage.resolve.names import Names
 from dwlineage.resolve.relations import (
     Open,
@@ -22,7 +22,6 @@ from dwlineage.resolve.relations import (
     spread,
 )
 from dwlineage.resolve.scope import Entry, Scope
-from dwlineage.resolve.signatures import signatures_of
 from dwlineage.resolve.variables import Variables
 
 
@@ -33,7 +32,7 @@ class References:
     columns: Columns
     variables: Variables
     recorder: Recorder
-    attribute: Callable[[str, Name, Scope], Value | None]  # `row.f` as a call of f(row)
+    implied: Callable[[Call, Scope], Value | None]  # the result of a call without parentheses
 
     def relation(self, name: Name, scope: Scope) -> Relation:
         """What a name in FROM reads: a CTE, a trigger's rows, a variable or a table."""
@@ -84,27 +83,42 @@ class References:
             scope.filters |= joined.filters
             scope.entries.append(Entry(name[:-1], joined))
             return self.columns.column_of(joined, name[-1])
-        if self.context.dialect.meaning.struct_columns and scope.opens(name[0]):
-            return self._unqualified(name[0], scope, in_filter)
-        if name[0].startswith(("dbms_", "utl_", "odciconst")) or self._is_function(name):
+        if self.context.dialect.meaning.struct_columns:
+            if scope.opens(name[0]):
+                return self._unqualified(name[0], scope, in_filter)
+            if (field := self._element_field(name[0], scope, [])) is not None:
+                return self._member(field, name[1:])
+        if name[0].startswith(("dbms_", "utl_", "odciconst")):
             return None
+        if (result := self._bare_call(name, scope)) is not None:
+            return result
         if name[0] in self.context.dialect.meaning.pseudo_columns.split():
             return None
         self.context.doubt(f"{'.'.join(name)} belongs to no table or variable here")
         return {}
+
+    def receiver(self, name: Name, scope: Scope) -> Value:
+        """What stands before a call that no source defines, if that is a method of a value."""
+        is_column = scope.relation(name[:-1]) if name[1:] else scope.known(name[0])
+        if is_column is None and not (name[0][:1] == "@" and self.variables.reaching(name)):
+            return {}
+        return blurred(self.value(name, scope, False) or {})
 
     def _column_or_call(
         self, relation: Relation, alias: Name, name: str, scope: Scope
     ) -> Value | None:
         if found := relation.known(name):
             return found.value
-        is_possible = self.context.dialect.meaning.functions_as_fields and not relation.opens()
-        result = self.attribute(name, alias, scope) if is_possible else None
-        return self.columns.column_of(relation, name) if result is None else result
+        if self.context.dialect.meaning.functions_as_fields and not relation.opens():
+            line = self.context.statement.line  # `row.f` may mean `f(row)`.
+            row = Expression((Reference((*alias, ALL)),), BARE, (), ".".join(alias), line)
+            if (result := self.implied(Call((name,), (Argument(row),)), scope)) is not None:
+                return result
+        return self.columns.column_of(relation, name)
 
-    def _is_function(self, name: Name) -> bool:
+    def _bare_call(self, name: Name, scope: Scope) -> Value | None:
         may_be_call = self.context.dialect.meaning.calls_without_parentheses
-        return may_be_call and bool(signatures_of(Call(name), self.context))
+        return self.implied(Call(name), scope) if may_be_call else None
 
     def _member(self, value: Value | None, members: Name) -> Value | None:
         if members and isinstance(value, Record):
@@ -143,15 +157,33 @@ class References:
                 return found
             opens = opens or outer.opens(name)
             outer = outer.parent
-        may_be_variable = not (opens and self.context.dialect.meaning.variables_need_colon)
-        if may_be_variable and (variable := self.variables.value((name,))) is not None:
+        may_be_variable = not (opens and self._needs_colon())
+        variable = self.variables.value((name,)) if may_be_variable else None
+        if variable is not None and not (opens and self.variables.is_first_assigned(name)):
             return variable
         if name in NILADIC[self.context.dialect.name]:
             return None
         whole_row = scope.relation((name,))
         if whole_row is not None and (self.context.dialect.meaning.whole_rows or not opens):
             return Record(whole_row.fields())
-        return self.columns.deduced(opens, name) if opens else self._unknown(name, scope)
+        if not opens:
+            return self._unknown(name, scope)
+        field = self._element_field(name, scope, opens)
+        return self.columns.deduced(opens, name) if field is None else field
+
+    def _needs_colon(self) -> bool:
+        """A function that is one query names its parameters without."""
+        context = self.context
+        return context.dialect.meaning.variables_need_colon and not context.is_function
+
+    def _element_field(self, name: str, scope: Scope, outer: list[Open]) -> Value | None:
+        """In `(SELECT value FROM UNNEST(params) WHERE key = 'a')` no DDL is needed to tell."""
+        if not self.context.dialect.meaning.struct_columns or scope.opens(name):
+            return None
+        element = scope.known("unnest")
+        if element is None or self.columns.seen_in(outer, name):
+            return None
+        return member_of(element, Member(plain(name)))
 
     def _owner(self, name: str, scope: Scope, nearer: list[Open]) -> Relation | None:
         """Where no definition tells, a join may: no two tables have a name that stands alone."""
@@ -175,8 +207,8 @@ class References:
                 if entry.relation.rest is not None:
                     return member_of(entry.relation.rest, Member(plain(name)))
             outer = outer.parent
-        if self._is_function((name,)):
-            return None
+        if (result := self._bare_call((name,), scope)) is not None:
+            return result
         while not scope.entries and scope.parent is not None:
             scope = scope.parent
         stored = [

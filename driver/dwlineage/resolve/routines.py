@@ -175,7 +175,7 @@ class RoutineActor(Actor):
         context.identity = f"{context.name}({routine.overload})"
         context.path = routine.path or context.path
         is_nested = outer.context.key and not context.in_dynamic_sql
-        context.variables_first = routine.variables_first
+        context.variables_first, context.is_function = routine.variables_first, routine.is_function
         self.variables.shared.in_trigger = bool(routine.trigger_table)
         seen = outer.flow.environment if is_nested else {}
         self._sees = {key: each for key, each in seen.items() if not is_in_package(key)}

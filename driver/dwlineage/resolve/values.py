@@ -23,6 +23,7 @@ from dwlineage.model import (
     Select,
     Tally,
     Trait,
+    Union,
 )
 from dwlineage.parse.tree import UNNAMED
 from dwlineage.resolve.conditions import guarded
@@ -48,7 +49,7 @@ from dwlineage.resolve.mappings import (
     with_interims,
 )
 from dwlineage.resolve.references import References
-from dwlineage.resolve.relations import Field, Record, Rows, as_value
+from dwlineage.resolve.relations import Field, Record, Rows, as_value, everything_in
 from dwlineage.resolve.scope import RowsOf, Scope
 from dwlineage.resolve.structures import has_fields, mapped, reshaped, typed
 from dwlineage.resolve.traits import of_subquery
@@ -246,6 +247,8 @@ class Values:
         query = _as_operand(query) if nested.gives_values else _without_stars(query)
         rows = self.rows_of(query, scope)
         scope.filters |= rows.filters
+        if isinstance(query, Union) and query.traits and not nested.gives_values:
+            decide(scope.filters, everything_in(rows.entries), Predicate("where", "EXISTS"))
         context.traits = outer | of_subquery(context.traits)
         return as_value(rows.entries) if nested.gives_values else {}
 

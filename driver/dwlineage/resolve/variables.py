@@ -153,6 +153,11 @@ class Variables:
             value = member_of(value, Member(each))
         return value
 
+    def held_by(self, assignment: Assignment, member: str | None) -> Value:
+        if member:
+            return self._member((assignment,), Member(plain(member)))
+        return self._contents.value(assignment)
+
     def _field(self, reaching: Reaching, name: str, declared: tuple[str, ...]) -> Value:
         if name in declared:
             return self._chosen_member(reaching, Member(name, declared.index(name)))
@@ -233,6 +238,13 @@ class Variables:
                     for entry in layout
                 ]
         return fields_of(value)
+
+    def is_first_assigned(self, name: str) -> bool:
+        """Does this step give the variable its first value, as `SELECT amount INTO amount` may?"""
+        run, found = self.context.step.action, self.reaching((name,))
+        if not (found and isinstance(run, Run) and (name,) in run.into):
+            return False
+        return all(each.formulas == {} or not each.is_filled for each in found[0])
 
     def _is_typed(self, name: Name) -> bool:
         return bool(self._declared_fields(self.visibility.place(name, self.flow.environment)))
@@ -346,7 +358,7 @@ class Variables:
         formulas = formulas_of(run.query)
         if run.opens:
             self._opened.update(self.assignments(step, run.into))
-        elif run.fetches and self._is_only_named(run.fetches):
+        elif run.fetches and (self._is_unknown(run.fetches) or self._is_only_named(run.fetches)):
             self.context.doubt(f"the query of the cursor that {run.fetches} names is not known")
         match run.query:
             case Select([Star(qualifier)], ()):  # FETCH
@@ -362,6 +374,9 @@ class Variables:
             if run.keeps and (before := self.value(_without_elements(name))):
                 field = field._replace(value=united([field.value, before]))
             self.assign(step, name, Rows([field], rows.filters), formula)
+
+    def _is_unknown(self, cursor: str) -> bool:
+        return self.reaching(tuple(cursor.split("."))) is None
 
     def _is_only_named(self, cursor: str) -> bool:
         """Does the variable hold the name of a cursor that some other code opens?"""

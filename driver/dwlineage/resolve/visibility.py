@@ -89,7 +89,7 @@ class Visibility:
         spellings = [head]
         if head.startswith("${"):
             sigils = ":@$" if self.context.in_dynamic_sql else ""
-            spellings = [sigil + head[2:-1] for sigil in sigils]
+            spellings += [sigil + head[2:-1] for sigil in sigils]
         elif head.startswith(":"):
             spellings.append(head[1:])
         for spelling in spellings:
@@ -101,6 +101,8 @@ class Visibility:
             return Place(key, name[1:]) if key in environment else None
         if self.shared.is_of_session(head):
             return Place(head, name[1:])
+        if head[:1] == ":" and not self.context.in_dynamic_sql:  # as a cursor is named
+            name = (head[1:], *name[1:])
         if head not in self._parameters and (in_package := self.shared.in_package(name)):
             return Place(*in_package)
         return self._qualified(head, plain(name[1]), name[2:], environment) if name[1:] else None

@@ -2,8 +2,8 @@
 -- edge: raw.pay.amount -> core.credit.amount
 -- edge: raw.pay.amount -> core.debit.amount
 -- edge: raw.pay.fee -> core.debit.fee
--- filter: raw.pay.amount, raw.pay.d, raw.pay.day -> core.credit
--- filter: raw.pay.amount, raw.pay.d, raw.pay.day -> core.debit
+-- filter: raw.pay.amount, raw.pay.day -> core.credit
+-- filter: raw.pay.amount, raw.pay.day -> core.debit
 
 CREATE FUNCTION raw.pays(d DATE) RETURNS TABLE (a NUMBER, f NUMBER) AS $$ SELECT amount, fee FROM raw.pay WHERE day = d $$;
 INSERT OVERWRITE ALL
