@@ -25,7 +25,8 @@ from dwlineage.strings.sql import FALSE, TRUE, called
 
 Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | None]
 
-_LONE_HOLE = re.compile(r"\$\{(\w+)\}")
+_LONGEST_VALUE = 100
+_HOLE = re.compile(r"\$\{(\w+)\}")
 _NAMELESS = {hole(name) for name in ("subquery", "column", "")}
 
 
@@ -70,7 +71,7 @@ class Folding:
         self._lookup, self._constants = lookup, constants
         self._folded: dict[Hashable, Built | None] = {}
         self._begun: set[Assignment] = set()  # and not yet worked out
-        # For the name of a hole, the variables and fields whose whole value it stands for
+        # For the name of a hole, the variables and fields whose value it stands for
         self.holders: dict[str, dict[tuple[Assignment, str | None], None]] = {}
 
     def built(self, formula: Formula | None, environment: Environment) -> Built:
@@ -197,11 +198,14 @@ class Folding:
         return self._folded[key]
 
     def _held(self, text: Built | None, assignment: Assignment, member: str | None) -> Built | None:
-        if text and text.is_plain and len(text.parts) == 1:
-            if text.value in _NAMELESS:
-                text = Built.at(hole(member or assignment.name))
-            if lone := _LONE_HOLE.fullmatch(text.value):
-                self.holders.setdefault(lone[1], {})[assignment, member] = None
+        """Note a variable that holds one value rather than code, and is not all known."""
+        if text is None or not text.is_plain or text.size > _LONGEST_VALUE or " " in text.value:
+            return text
+        if text.value in _NAMELESS:
+            text = Built.at(hole(member or assignment.name))
+        for name in _HOLE.findall(text.value):
+            if name not in self.holders or text.value == hole(name):
+                self.holders.setdefault(name, {})[assignment, member] = None
         return text
 
 

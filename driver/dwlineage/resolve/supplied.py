@@ -45,18 +45,18 @@ def _given(call: Call, name: str) -> Expression | None:
 
 def _text(call: Call, name: str) -> str:
     value = _given(call, name)
-    return value.formula.lower() if value and isinstance(value.formula, str) else ""
+    return value.formula.upper() if value and isinstance(value.formula, str) else ""
 
 
 def code_of(call: Call) -> tuple[Expression, str] | None:
     """The SQL that the call runs, with the database that it names for it."""
     if call.name[-1] == _JOB_STEP:
-        command = _given(call, "@command") if _text(call, "@subsystem") in ("", "tsql") else None
-        return command and (command, _text(call, "@database_name"))
+        command = _given(call, "@command") if _text(call, "@subsystem") in ("", "TSQL") else None
+        return (command, _text(call, "@database_name").lower()) if command else None
     for code in filter(None, map(_RUN_SQL.get, _names(call))):
         unnamed = [each.value for each in call.arguments if not each.name]
         value = _given(call, code.name) or next(iter(unnamed[code.position :]), None)
-        return value and (value, "")
+        return (value, "") if value else None
     return None
 
 
