@@ -45,7 +45,7 @@ def _become(arguments, cwd, env, outputs):
     os.environ.clear()
     os.environ.update(env)
     sys.argv[1:] = arguments
-    import_module("dwlineage.__main__")
+    import_module("dwlineage.__main__").main()
 
 
 def main():
