@@ -112,7 +112,7 @@ def test_a_clash_of_definitions_is_reported(reused_product):
     )
     assert reused_product.pairs() == {("public.t.b", "public.v.b")}
     assert reused_product.problems() == [
-        ("V2.sql", 1, "parsed", "public.v is defined again at V10.sql:1, which holds")
+        ("V2.sql", 1, "parsed", "public.v is defined again at V10.sql:1, which wins")
     ]
 
 

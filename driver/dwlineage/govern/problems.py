@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-_RIVAL = re.compile(r"is defined again at (.+):(\d+), which holds")
+_RIVAL = re.compile(r"is defined again at (.+):(\d+), which ")
 _LINE = re.compile(r"\b(?:at|on) line (\d+)")
 # Where a reason names what it is about, the surest first.
 _SUBJECTS = (

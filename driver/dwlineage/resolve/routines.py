@@ -94,7 +94,7 @@ def _define_routine(routine: Routine, outer: Actor) -> None:
     holds, clash = origin.catalog.routine_rival(key, routine.overload, place, origin.name)
     holds |= statement.is_variant and not clash
     if clash:
-        statement.remark(f"{key.schema}.{key.name} is defined again at {clash}, which holds")
+        statement.remark(f"{key.schema}.{key.name} is defined again at {clash}, which wins")
     for trigger in origin.catalog.triggers(key) or [None]:
         table, aliases = (
             (trigger.table, trigger.row_aliases) if trigger else (None, routine.row_aliases)

@@ -89,7 +89,7 @@ class Unit:
                 for mapping in table.definition if table.kind == "view" else ():
                     mapping.is_void = True
             if clash:
-                table.statement.remark(f"{table.title} is defined again at {clash}, which holds")
+                table.statement.remark(f"{table.title} is defined again at {clash}, which wins")
         void = {
             mapping.statement
             for mapping in self.found.mappings
