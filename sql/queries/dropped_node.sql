@@ -1,5 +1,5 @@
 -- One row per table or view that a script drops, and that is not defined again: neither by a file
--- later in name order, nor by a later part of the same file.
+-- later in natural order (V2, V10), nor by a later part of the same file.
 CREATE OR REPLACE VIEW lineage_store.dropped_node AS
 SELECT DISTINCT dropped.node_id
 FROM lineage_store.dropped
@@ -10,7 +10,8 @@ WHERE NOT EXISTS (
     WHERE declaration.node_id = dropped.node_id
       AND declaration.precedence >= lineage_store.precedence_code('superseded')
       AND (
-          declaration.file > dropped.file COLLATE "C"
+          lineage_store.natural_order(declaration.file)
+              > lineage_store.natural_order(dropped.file) COLLATE "C"
           OR (maker.source_id, maker.path) = (dropper.source_id, dropper.path)
               AND maker.id <> dropper.id
               AND declaration.line + maker.shift >= dropped.line + dropper.shift

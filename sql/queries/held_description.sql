@@ -5,9 +5,5 @@ SELECT DISTINCT ON (said.node_id) said.node_id, said.text
 FROM lineage_store.description AS said
 JOIN lineage_store.unit ON unit.id = said.unit_id
 ORDER BY said.node_id, said.is_inline,
-         -- Each number is padded with zeros, and then cut to twenty digits.
-         regexp_replace(
-             regexp_replace(said.file, '([0-9]+)', repeat('0', 20) || E'\\1', 'g'),
-             '0*([0-9]{20})(?![0-9])', E'\\1', 'g'
-         ) COLLATE "C" DESC,
+         lineage_store.natural_order(said.file) COLLATE "C" DESC,
          said.line + unit.shift DESC, said.no DESC, said.text COLLATE "C";

@@ -46,6 +46,8 @@ def checked(product, changes, *options, code):
         ({"5.sql": "DROP TABLE s.u; CREATE TABLE s.u (c int);"}, []),
         ({"5.sql": "CREATE TABLE s.n (c int); DROP TABLE s.u; ALTER TABLE s.n RENAME TO u;"}, []),
         ({"0.sql": "DROP TABLE IF EXISTS s.u;"}, []),
+        ({"10.sql": "DROP TABLE s.u;"}, [("s.u", "3_routines.sql")]),
+        ({"9.sql": "DROP TABLE s.u;", "10.sql": "CREATE TABLE s.u (c int);"}, []),
         ({"3_routines.sql": None}, [("d.p", "4_run.sql")]),
     ],
 )
