@@ -31,6 +31,11 @@ SHAPES = {
         "ELSIF s.level = {n} THEN v := {n};",
         f"END IF; {INSERT}",
     ),
+    "a field of a record": (
+        "",
+        "IF s.is_on THEN s.level := s.level + {n}; END IF;",
+        "INSERT INTO online VALUES (s.level);",
+    ),
     "exits": ("LOOP", f"EXIT WHEN s.level = {{n}}; v := {{n}}; {INSERT}", f"END LOOP; {INSERT}"),
     "skipped turns": ("LOOP", f"CONTINUE WHEN s.level = {{n}}; {INSERT}", "END LOOP;"),
     "rollbacks": ("", f"{INSERT} IF s.level = {{n}} THEN ROLLBACK; END IF;", ""),
@@ -47,6 +52,29 @@ def test_the_stored_graph_grows_in_step_with_the_code(tmp_path, start, part, end
 
     small, middle, large = size(50), size(100), size(150)
     assert 0 < large - middle <= 1.05 * (middle - small)
+
+
+def test_fields_stay_apart_however_many_tests_assign_them(product):
+    def fields(n):
+        added = f"(SELECT x{n} FROM more)" if n in (1, 2, 79, 80) else n
+        field, test = ("a", "on_a") if n % 2 else ("b", "on_b")
+        return f"IF r.{test} THEN r.{field} := r.{field} + {added}; END IF;"
+
+    product.load(
+        f"""DO $$ DECLARE r record; BEGIN
+            SELECT a, b, on_a, on_b INTO r FROM source;
+            {" ".join(map(fields, range(1, 81)))}
+            INSERT INTO target (a, b) VALUES (r.a, r.b);
+        END $$;""",
+        dialect="postgres",
+    )
+    sources = {
+        "a": ("source.a", "source.on_a", "more.x1", "more.x79"),
+        "b": ("source.b", "source.on_b", "more.x2", "more.x80"),
+    }
+    assert product.pairs() == {
+        (f"public.{each}", f"public.target.{name}") for name in sources for each in sources[name]
+    }
 
 
 def test_a_test_that_picks_a_value_is_a_condition_shown_at_its_own_line(product):

@@ -25,7 +25,7 @@ from dwlineage.model import (
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.decisions import Choice, Decisions, passing_on, summed
 from dwlineage.resolve.findings import Findings
-from dwlineage.resolve.flow import Assignment, Joined
+from dwlineage.resolve.flow import Assignment, Joined, is_many
 from dwlineage.resolve.mappings import (
     ALL,
     DIRECT,
@@ -44,7 +44,6 @@ from dwlineage.resolve.mappings import (
 from dwlineage.resolve.relations import Field, Fields, Rows
 from dwlineage.resolve.scope import Scope
 
-_MANY_ASSIGNMENTS = 32
 _CHOICE = "a choice"
 
 
@@ -174,7 +173,7 @@ class Control:
 
     def deciding(self, reaching: tuple[Assignment, ...], is_undeclared: bool = False) -> Value:
         """The tests that decide which of these assignments the current step sees."""
-        if len(reaching) > _MANY_ASSIGNMENTS and isinstance(reaching, Joined):
+        if is_many(reaching) and isinstance(reaching, Joined):
             return _read(self._choice([], [self._pool(reaching)], True))
         steps = [step for each in reaching if (step := self._steps.get(each))]
         if not any(step.guard for step in steps):
@@ -213,7 +212,7 @@ class Control:
             steps: dict[Step, None] = {}
             earlier: dict[_Made, None] = {}
             for way in reaching.ways():
-                if len(way) > _MANY_ASSIGNMENTS and isinstance(way, Joined):
+                if is_many(way) and isinstance(way, Joined):
                     earlier[self._pool(way)] = None
                 else:
                     steps.update((self._steps[each], None) for each in way if each in self._steps)

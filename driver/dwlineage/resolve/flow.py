@@ -1,6 +1,6 @@
 """Walk the control flow, knowing at each step which assignments can reach it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 from itertools import compress
 from operator import is_not
@@ -32,7 +32,10 @@ class Assignment:
         self.key = self.key or self.name
 
 
-Environment = dict[str, tuple[Assignment, ...]]
+Reaching = tuple[Assignment, ...]
+Environment = dict[str, Reaching]
+
+_MANY_ASSIGNMENTS = 32
 
 
 class Joined(tuple[Assignment, ...]):
@@ -42,8 +45,28 @@ class Joined(tuple[Assignment, ...]):
     environments: list[Environment]  # the same list for all variables that are joined there
     local: Assignment | None = None  # holds them all, once that is worth while
 
-    def ways(self) -> list[tuple[Assignment, ...]]:
+    def ways(self) -> list[Reaching]:
         return [each.get(self.name, ()) for each in self.environments]
+
+
+def is_many(reaching: Reaching) -> bool:
+    """So many are read in stages, by the ways that they were joined."""
+    return len(reaching) > _MANY_ASSIGNMENTS
+
+
+def narrowed(
+    reaching: Reaching, kept: Container[Assignment], made: dict[Reaching, Joined]
+) -> Reaching:
+    """Only some of the assignments, with their ways. `made` has earlier results, to share."""
+    own = tuple(filter(kept.__contains__, reaching))
+    if is_many(own) and isinstance(reaching, Joined) and own not in made:
+        # A way that has assigned another field since is no join, but has the assignments of one.
+        joins_first = sorted(reaching.ways(), key=lambda way: not isinstance(way, Joined))
+        ways = [{reaching.name: narrowed(way, kept, made)} for way in joins_first]
+        if own not in made:
+            made[own] = Joined(own)
+            made[own].name, made[own].environments = reaching.name, ways
+    return made.get(own, own)
 
 
 def assigned(environment: Environment, assignments: Iterable[Assignment]) -> Environment:

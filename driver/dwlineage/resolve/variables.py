@@ -1,6 +1,7 @@
 """Reading and assigning variables. Each assignment is a local table; a scalar has one column."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from dwlineage.catalog.names import plain
@@ -25,7 +26,16 @@ from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.contents import Contents
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.control import Control
-from dwlineage.resolve.flow import Arms, Assignment, Environment, Flow, Joined
+from dwlineage.resolve.flow import (
+    Arms,
+    Assignment,
+    Environment,
+    Flow,
+    Joined,
+    Reaching,
+    is_many,
+    narrowed,
+)
 from dwlineage.resolve.folding import Folding, formulas_of
 from dwlineage.resolve.mappings import (
     ALL,
@@ -59,9 +69,6 @@ from dwlineage.resolve.structures import fields_of, put, typed
 from dwlineage.resolve.visibility import Place, Visibility
 from dwlineage.resolve.writes import Writer
 
-Reaching = tuple[Assignment, ...]
-
-_MANY_ASSIGNMENTS = 32
 _SUBSCRIPTS, _SIZE = "\0subscripts", "\0size"  # columns of a collection, beside its elements
 _METHODS = dict.fromkeys(("first", "last", "next", "prior", "exists"), _SUBSCRIPTS)
 _METHODS |= {"count": _SIZE, "limit": _SIZE}
@@ -90,6 +97,7 @@ class Variables:
         self.constants: dict[str, tuple[str, ...]] = {}  # the texts that a trigger is given
         self._contents = Contents()
         self._by_step: dict[tuple[Step, Name], Assignment] = {}
+        self._by_member: defaultdict[Member, dict[Reaching, Joined]] = defaultdict(dict)
         self._by_callees: dict[Step, list[Assignment]] = {}
         self._opened: set[Assignment] = set()  # those that give a cursor its query
         self._followed: list[str] = []  # the keys of the shared variables that this code assigns
@@ -180,23 +188,33 @@ class Variables:
         return united([value, tests]) if tests else value
 
     def _chosen_member(self, reaching: Reaching, member: Member) -> Value:
-        reaching = _setting(reaching, member, self.flow.arms)
+        reaching = self._setting(reaching, member, self.flow.arms)
         return self._chosen(self._member(reaching, member), reaching)
 
+    def _setting(self, reaching: Reaching, member: Member, arms: Arms) -> Reaching:
+        own = _setting(reaching, member, arms)
+        return narrowed(reaching, set(own), self._by_member[member]) if is_many(own) else own
+
+    def _pooled(self, reaching: Reaching, value_of: Callable[[Reaching], Value]) -> Value | None:
+        """Many assignments meet in one local, or a row of IFs would each read all before them."""
+        if self.context.is_void or not (is_many(reaching) and isinstance(reaching, Joined)):
+            return None
+        if reaching.local is None:
+            value = united([value_of(way) for way in reaching.ways()])
+            reaching.local = self.bound(reaching.name, Rows([Field(UNNAMED, value)]))
+        return self._contents.value(reaching.local)
+
     def _member(self, reaching: Reaching, member: Member) -> Value:
+        if (pooled := self._pooled(reaching, lambda way: self._member(way, member))) is not None:
+            return pooled
         values = ((each, self._contents.value(each)) for each in reaching)
         return united(
             [value if each.member else member_of(value, member) for each, value in values]
         )
 
     def _whole(self, reaching: Reaching, arms: Arms) -> Value:
-        """Many assignments meet in one local, or a row of IFs would each read all before them."""
-        is_many = len(reaching) > _MANY_ASSIGNMENTS and not self.context.is_void
-        if is_many and isinstance(reaching, Joined):
-            if reaching.local is None:
-                value = united([self._whole(way, arms) for way in reaching.ways()])
-                reaching.local = self.bound(reaching.name, Rows([Field(UNNAMED, value)]))
-            return self._contents.value(reaching.local)
+        if (pooled := self._pooled(reaching, lambda way: self._whole(way, arms))) is not None:
+            return pooled
         values = [self._contents.value(each) for each in reaching]
         members = [each.member for each in reaching if each.member]
         if not members:
@@ -207,7 +225,7 @@ class Variables:
         if not set(members) <= set(shape.names):
             shape = Shape(tuple(dict.fromkeys((*shape.names, *members))))
         return Structured(
-            united(values), shape, lambda it: self._member(_setting(reaching, it, arms), it)
+            united(values), shape, lambda it: self._member(self._setting(reaching, it, arms), it)
         )
 
     def fields(self, name: Name) -> Fields | None:
