@@ -16,6 +16,7 @@ _HOLE = re.compile(r"\$\{[:@]*\w*\}")
 _QUOTED = r"\[[^\]\n]{1,128}\]|\"[^\"\s]{1,128}(?: [^\"\s.]+){0,1}\"|`[^`\s]{1,256}`"
 _PART = rf"(?:[\w@#$\0]+|{_QUOTED})"
 _TOKEN = re.compile(rf"{_PART}(?:\.+{_PART})*|:=|\(\s*\*\s*\)|[(),;=*]")
+_NO_QUOTES = str.maketrans("", "", '[]"`')
 _WRITING = words("insert ins into update upd merge upsert create replace copy rename to swap")
 _READING = words("from join using")
 _FILLERS = words("""
@@ -50,8 +51,8 @@ class Reach:
 def tokens_of(text: str) -> list[str]:
     """Names in lower case and without quotes, and the marks that set them apart."""
     text = _HOLE.sub("\0", _COMMENT_OR_STRING.sub(lambda found: found[1] or " ", text))
-    tokens = (re.sub(r'[\[\]"`]', "", each) for each in _TOKEN.findall(text.lower()))
-    return [re.sub("\0+", ANY, each) for each in tokens]
+    tokens = (each.translate(_NO_QUOTES) for each in _TOKEN.findall(text.lower()))
+    return [re.sub("\0+", ANY, each) if "\0" in each else each for each in tokens]
 
 
 def _is_name(token: str) -> bool:

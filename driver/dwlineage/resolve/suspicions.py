@@ -72,6 +72,7 @@ class Suspicions:
     def __init__(self, found: Findings) -> None:
         self.found = found
         self._words = cache(lambda text: {it.partition(".")[0] for it in tokens_of(text)})
+        self._words_in = cache(self._all_words)
         self._headers = {header: key for key, (_, header) in found.routines.items()}
         self._by_statement: defaultdict[Statement, list[Mapping]] = defaultdict(list)
         self._by_routine: defaultdict[Key | None, list[Mapping]] = defaultdict(list)
@@ -141,9 +142,12 @@ class Suspicions:
     def _neighbours(self, names: set[str], statement: Statement) -> Iterator[Mapping]:
         """The mappings of the same script or routine whose statements have one of the names."""
         for mapping in self._by_routine[self.found.statements.get(statement)] if names else ():
-            texts = [mapping.statement.sql, *self.found.texts.get(mapping.statement, ())]
-            if any(names & self._words(text) for text in texts):
+            if not names.isdisjoint(self._words_in(mapping.statement)):
                 yield mapping
+
+    def _all_words(self, statement: Statement) -> set[str]:
+        texts = [statement.sql, *self.found.texts.get(statement, ())]
+        return {word for text in texts for word in self._words(text)}
 
     def _fed_by(self, names: set[str], statement: Statement) -> Iterator[Node]:
         """The columns and variables that take a value from one of these locals."""

@@ -13,7 +13,7 @@ from dwlineage.dialects import Dialect
 from dwlineage.scan.clients import read_command
 
 USUAL_SIZE = 1 << 15
-_LONGEST = 8  # times the usual size, unless one statement is longer
+_URGE = 4  # times likelier a cut becomes with each usual size that has passed since the last
 
 _BEFORE_CREATE = r"[ \t]*\n(?=(?:\s|--.*|/\*[^*]*\*/)*+create\s)"
 # Management Studio writes the time of day above each object.
@@ -47,8 +47,8 @@ def stretches_of(text: str, line: int, dialect: Dialect) -> Iterator[Stretch]:
     start = last = 0
     for end in _statement_ends(text, dialect):
         statements, last = undated(text[last:end]), end
-        is_chosen = zlib.crc32(statements) % USUAL_SIZE < len(statements)
-        if is_chosen or end - start > _LONGEST * USUAL_SIZE:
+        overdue = min((end - start) // USUAL_SIZE, 8)
+        if zlib.crc32(statements) % USUAL_SIZE < len(statements) * _URGE**overdue:
             yield Stretch(line, text[start:end], False)
             line, start = line + text.count("\n", start, end), end
     yield Stretch(line, text[start:], True)

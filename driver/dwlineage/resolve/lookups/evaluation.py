@@ -90,7 +90,7 @@ class Evaluation(Expressions):
         turns = self._turns
         value = super()._operand(formula, view)
         if self._turns == turns:
-            self._folded[key] = value
+            self._folded[key] = value = Built.at(value.value) if value.parts[1:] else value
         return value
 
     def _assigned(
