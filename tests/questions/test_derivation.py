@@ -58,6 +58,10 @@ FROM src.customers c CROSS APPLY rpt.of_region(c.region) f;
 SELECT round(thousands, 1) AS shown, 'EUR' AS currency FROM #work;
 GO
 CREATE PROCEDURE rpt.ask @region varchar(9) AS INSERT INTO rpt.asked (region) VALUES (@region)
+GO
+CREATE PROCEDURE rpt.pick AS
+SELECT id INTO #picked FROM src.customers;
+INSERT INTO rpt.picks (net) SELECT o.net FROM src.orders o LEFT JOIN #picked p ON p.id = o.id
 """
 
 
@@ -144,6 +148,11 @@ def test_each_clause_gives_its_role(store):
         ("src.customers.is_active", "control", "is_active", 14),
         ("dw.seen.id", "key", "id", 15),
     }
+
+
+def test_a_join_names_a_temporary_table_as_the_code_does(store):
+    query = "SELECT clause FROM lineage.filters WHERE (source, target) = (%s, 'rpt.picks')"
+    assert store.rows(query, "src.orders.id") == [("LEFT JOIN #picked p",)]
 
 
 def test_a_table_s_steps_explain_a_filter_on_a_row_number(store):

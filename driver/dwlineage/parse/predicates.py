@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from dwlineage.parse.span import Span
+from dwlineage.parse.span import Span, key_of
+from dwlineage.parse.syntax import ORIGINALS
 from dwlineage.parse.tree import Tree
 
 _WORD = r"(?<![\w.$#@])(?:{})(?![\w$#])"
@@ -41,7 +42,8 @@ def clause_of(condition: exp.Expr) -> str:
     parts = joined.parts if isinstance(joined, exp.Table) else ()
     name = ".".join(each.name.rstrip() for each in parts)
     kind = join.kind if join.kind in ("SEMI", "ANTI") else ""
-    return " ".join(filter(None, (join.side, kind, "JOIN", name, joined.alias.rstrip())))
+    words = filter(None, (join.side, kind, "JOIN", name, joined.alias.rstrip()))
+    return key_of(" ".join(words).translate(ORIGINALS))
 
 
 def _predicates(
