@@ -192,6 +192,6 @@ def publish_shapes(connection: psycopg.Connection) -> None:
     """Resolve the shapes that are new, and derive again all that rests on shapes."""
     from dwlineage.load.logged_queries import resolve_shapes  # It imports sqlglot.
 
-    resolve_shapes(connection, Workers(connection.fileno(), lambda *_: None))
+    resolve_shapes(connection, Workers(connection.fileno()))
     connection.execute("CALL lineage_store.publish_shapes()")
     connection.execute("CALL lineage_store.publish_schedule()")

@@ -332,7 +332,7 @@ class Rows:
             statement_id = self._statement_ids.get(read.statement)
             columns = read.columns if statement_id else []
             sources = [node_id(column) for column in columns if column.table.key]
-            for target in [node_id(table) for table in read.written] or [NULL]:  # type: ignore[list-item]
+            for target in [str(node_id(table)) for table in read.written] or [NULL]:
                 head, tail = f"{statement_id}\t", f"\t{target}\t{self.unit_id}\n"
                 rows |= {f"{head}{source}{tail}": None for source in sources}
         self.rows["read"] = list(rows)

@@ -31,7 +31,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start(parent: int, connection: int) -> None:
+def _start(parent: int, connection: int | None) -> None:
     """A worker must not outlive its load, or hold its connection and so its lock."""
 
     def watch() -> None:
@@ -39,7 +39,8 @@ def _start(parent: int, connection: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
-    os.close(connection)
+    if connection is not None:
+        os.close(connection)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _caps()
     gc.freeze()
@@ -61,7 +62,11 @@ def _stop(workers: set[multiprocessing.process.BaseProcess]) -> None:
 
 
 class Workers:
-    def __init__(self, connection: int, on_progress: Callable[[str, int, int], None]) -> None:
+    def __init__(
+        self,
+        connection: int | None = None,
+        on_progress: Callable[[str, int, int], None] = lambda *_: None,
+    ) -> None:
         self._connection = connection
         self._on_progress = on_progress
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))

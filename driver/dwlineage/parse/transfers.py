@@ -75,7 +75,8 @@ def read_copy(span: Span) -> Query | Empty:
     names = () if inside else (fragments.table_name(span),)
     table = Source(TableName(names[0])) if names else None
     columns = _columns(span.group())
-    direction = span.until("from|to") is not None and span.skip()
+    span.until("from|to")
+    direction = span.skip()
     if table and names and not direction and span.syntax.table_stages:
         return loaded(table, [f"@%{names[0][-1]}"], Write("insert", columns), span)
     if direction not in ("from", "to"):

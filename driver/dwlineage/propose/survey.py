@@ -1,6 +1,5 @@
 """Scan a folder's code without a store, and keep what bears on its options."""
 
-import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -55,13 +54,8 @@ class Survey:
 
 
 def _scan(folder: Path) -> Scan:
-    no_store = os.open(os.devnull, os.O_RDONLY)
-    try:
-        workers = Workers(no_store, lambda *_: None)
-        with listing_of(Request((str(folder),)), lambda _: None) as listing:
-            return scan_source("", listing, {}, (), lambda _: StoredParts((), {}), workers)
-    finally:
-        os.close(no_store)
+    with listing_of(Request((str(folder),)), lambda _: None) as listing:
+        return scan_source("", listing, {}, (), lambda _: StoredParts((), {}), Workers())
 
 
 def survey_of(folder: Path) -> Survey:

@@ -90,7 +90,7 @@ class _UsageLoader:
             except OSError as error:
                 return f"{name}: {error.strerror or error}"
 
-        workers = Workers(self.connection.fileno(), lambda *_: None)
+        workers = Workers(self.connection.fileno())
         size = path.stat().st_size if path.is_file() else 0
         [(_, result)] = workers.map("Reading logs", read, [size], size_of=int)
         if isinstance(result, Lost):
