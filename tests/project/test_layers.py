@@ -11,7 +11,7 @@ from product import ROOT
 DRIVER = ROOT / "driver"
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "wording", "dialects", "functions", "strings", "records", "model"),
+    *("errors", "wording", "addresses", "dialects", "functions", "strings", "records", "model"),
     *("store", "export", "scan", "parse", "catalog", "resolve", "scanners", "load"),
     *(
         "fetch",

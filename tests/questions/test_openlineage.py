@@ -115,6 +115,7 @@ def test_unknown_columns_are_no_field_and_come_back(loaded, other_product):
     [
         (["--dataset-namespace", "nowhere=mssql"], "no source, database or schema nowhere"),
         (["--dataset-namespace", "postgres://me:secret@db"], "no user or password"),
+        (["--post", "http://["], "starts with http"),
         (["--post", "catalog:5000"], "starts with http"),
     ],
 )

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
-from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
+from dwlineage.addresses import web_address
 from dwlineage.errors import LineageError, UsageError
 from dwlineage.scan.secrets import without_secrets
 
@@ -37,9 +37,9 @@ class Session(ABC):
     token_header: str
 
     def __init__(self, login: Login) -> None:
-        address = urlsplit(login.url)
-        if address.scheme not in ("http", "https") or not address.hostname:
-            raise UsageError("the address must start with https:// or http:// and name a server")
+        address = web_address(
+            login.url, "the address must start with https:// or http:// and name a server"
+        )
         if "@" in address.netloc:
             raise UsageError("give the user with --user, and no password in the address")
         self.login, self._reports = login, 0

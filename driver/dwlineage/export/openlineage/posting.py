@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import urlsplit
 
 from openlineage.client.transport.http import HttpConfig, HttpTransport
 from requests import HTTPError, RequestException
 
-from dwlineage.errors import LineageError, UsageError
+from dwlineage.addresses import web_address
+from dwlineage.errors import LineageError
 
 TIMEOUT_SECONDS = 30.0
 _RETRY = {"total": 2, "connect": 2, "read": 0, "backoff_factor": 0.3, "raise_on_status": False}
@@ -27,9 +27,7 @@ def _cause(error: RequestException) -> str:
 class Catalog:
     def __init__(self, url: str) -> None:
         """A URL that does not end in `/lineage` is the server's, and gets the usual path."""
-        address = urlsplit(url)
-        if address.scheme not in ("http", "https") or not address.hostname:
-            raise UsageError("--post takes a URL that starts with http:// or https://")
+        address = web_address(url, "--post takes a URL that starts with http:// or https://")
         path = address.path.rstrip("/")
         path += "" if path.endswith("/lineage") else "/api/v1/lineage"
         key = os.environ.get("OPENLINEAGE_API_KEY")
