@@ -64,6 +64,7 @@ _SETTING = (
     r"set (?:session |global |local |@@|names |character |transaction |query_band|autocommit"
     r"|(?:current|integrity|var|variable) (?=[\w(\"]))"
 )
+_LIKE_A_VERB = r"\w+\.|sel|ins|upd|del"  # a package, or what only Teradata has as a verb
 _SET_CONFIG = r"perform (?:pg_catalog\.)?set_config"
 _TIMING_POINT = "(?:before|after|instead of) (?:statement|each row)"
 _ERROR_NAMES = {
@@ -401,7 +402,7 @@ class Blocks:
 
     def _sql(self, whole: Span) -> list[Node]:
         may_call = self.procedural and self.syntax.bare_calls
-        is_call = may_call and (whole.peek() not in VERBS or whole.at(r"\w+\."))
+        is_call = may_call and (whole.peek() not in VERBS or whole.at(_LIKE_A_VERB))
         if is_call and whole.at(rf"{NAME}\s*(?:\(|\Z)"):
             return steps(whole, lambda code: [as_built_in(read_call(code), code)])
         return run_on(

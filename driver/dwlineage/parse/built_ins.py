@@ -1,12 +1,14 @@
 """Routines of the engine itself whose arguments name what they rename, move, fill or describe."""
 
 from dwlineage.model import (
+    ONE_CONSTANT,
     Action,
     Alter,
     Alteration,
     Argument,
     Call,
     ColumnDefinition,
+    Expression,
     Name,
     Operation,
     Run,
@@ -52,6 +54,10 @@ def as_built_in(run: Run, span: Span) -> Action:
         if copy := _lob_copy(call):
             return copy
         span.leave(f"what DBMS_LOB.{call.name[-1].upper()} fills")
+    if call.name[-2:] == ("dbms_lob", "createtemporary") and first.value.copied:
+        return Run(
+            fragments.scalar(Expression((), ONE_CONSTANT, formula="")), (first.value.copied,)
+        )
     if call.name[-1] == "sp_rename":
         old, new = _named_by(first, span), _named_by(second, span)[-1:]
         kind = str(rest[0].value.formula).lower() if rest else "object"

@@ -150,14 +150,17 @@ class ExpressionLowering(Tree, ABC):
         return tuple(found)
 
     def stacked(self, call: exp.Expr) -> tuple[Item, ...]:
-        """The columns of `stack(2, a, b, c, d)`, which deals its values out to two rows."""
-        count, *cells = call.expressions or [call]
-        width = -(-len(cells) // max(int(count.name), 1)) if count.is_int else 0
-        return tuple(
-            Item(f"col{n}", self.value(exp.Anonymous(this="stack", expressions=column)))
-            for n in range(width)
-            if (column := [each.copy() for each in cells[n::width]])
-        )
+        """The columns of `stack(2, a, b, c, d)` or `explode(map(a, b, c, d))`: both give 2 rows."""
+        first, *cells = call.expressions or [call]
+        if function_name(call) == "stack" and first.is_int:
+            names = [f"col{n}" for n in range(-(-len(cells) // max(int(first.name), 1)))]
+        elif (function_name(call), function_name(first)) == ("explode", "map"):
+            names, cells = ["key", "value"], first.expressions
+        else:
+            return ()
+        columns = ([each.copy() for each in cells[n :: len(names)]] for n in range(len(names)))
+        values = (self.value(exp.Anonymous(this="stack", expressions=it)) for it in columns)
+        return tuple(map(Item, names, values))
 
     def windows_behind(self, window: exp.Window) -> Iterator[exp.Window]:
         """The window and the named ones that it builds on."""
@@ -311,7 +314,7 @@ class Components:
         if name == "values" and arguments:  # MySQL's way to name the row that was to be inserted
             self.functions.pop()
             self._name(("excluded", self.lowering.output_name(arguments[0])), role, _COPY)
-        elif name in structures.RESHAPING and qualifier in ((), ("pg_catalog",)):
+        elif name in structures.RESHAPING and _is_the_engines(name, qualifier, arguments):
             changes = structures.of_arguments(name, arguments, self.lowering)
             for argument, reshapes in zip(arguments, changes, strict=True):
                 self._reshaped(argument, role, kind, reshapes)
@@ -530,11 +533,16 @@ def _stands_for_a_value(node: exp.Expr) -> bool:
     return is_amount or (isinstance(parent, exp.Predicate) and node.arg_key != "this")
 
 
+def _is_the_engines(function: str, qualifier: Name, arguments: list[exp.Expr]) -> bool:
+    """Snowflake's `get` takes two arguments. Any other is a user's."""
+    return qualifier in ((), ("pg_catalog",)) and (function != "get" or len(arguments) == 2)
+
+
 def _unit_among(function: str, arguments: list[exp.Expr], syntax: Syntax) -> exp.Expr | None:
     if len(arguments) < (3 if "diff" in function or "add" in function else 2):
         return None
     last = syntax.unit_comes_last or function == "last_day"
-    unit = arguments[-1 if last else 0]
+    unit = arguments[(1 if "trunc" in function else -1) if last else 0]  # A zone may follow it.
     return unit if isinstance(unit, exp.Column) and unit.name.lower() in UNITS else None
 
 

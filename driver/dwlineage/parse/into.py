@@ -6,6 +6,7 @@ from dwlineage.model import (
     Action,
     Change,
     Create,
+    Empty,
     Item,
     Name,
     Query,
@@ -21,6 +22,13 @@ from dwlineage.parse.calls import INTO, read_variables
 from dwlineage.parse.changes import read_query
 from dwlineage.parse.span import Span, Text
 from dwlineage.parse.walking import queries_in
+
+_NO_ROWS = r"select top\s*\(?\s*0|(?:where (?:1\s*=\s*[02]|0\s*=\s*1|false)|limit 0)\s*\Z"
+
+
+def gives_no_rows(span: Span) -> bool:
+    """Is it a query that only lends its columns to a new table?"""
+    return bool(span.find(_NO_ROWS)) and not span.find("union|except|minus")
 
 
 def lift_into(span: Span) -> tuple[tuple[Name, ...], Span] | None:
@@ -107,7 +115,9 @@ def read_query_statement(span: Span, procedural: bool) -> list[Action]:
     creates = span.syntax.select_into_creates
     makes_table = creates == "always" or (creates == "outside routines" and not procedural)
     if makes_table or temporary or after.at(r"table|#\w+"):
-        return [Create(names[0], "table", temporary, query=query)]
+        create = Create(names[0], "table", temporary, query=query)
+        is_empty = (temporary or names[0][-1][0] == "#") and gives_no_rows(span)
+        return [create, Empty((create.name,), drops=False)] if is_empty else [create]
     return [_run(query, names, span)]
 
 

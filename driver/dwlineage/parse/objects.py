@@ -8,6 +8,7 @@ from dwlineage.parse.captures import APPLY_CHANGES, read_applied_changes
 from dwlineage.parse.changes import read_query
 from dwlineage.parse.constraints import check_domain, history_of, read_unique_index
 from dwlineage.parse.dependents import read_index
+from dwlineage.parse.into import gives_no_rows
 from dwlineage.parse.span import NAME, Span
 
 _KINDS_WITH_LINEAGE = (
@@ -114,7 +115,7 @@ def read_table(span: Span, modifiers: list[str]) -> list[Action]:
     whole = span.copy()
     is_empty = span.find("with no data|definition only")
     create = definitions.read_table(span, modifiers)
-    if is_empty and create.temporary and create.query:
+    if create.temporary and create.query and (is_empty or gives_no_rows(whole)):
         return [create, Empty((create.name,), drops=False)]
     if not create.location or not (create.query or "writable" in modifiers):
         return [create, *history_of(create.name, span)]

@@ -249,7 +249,7 @@ class Lowering(ExpressionLowering):
             qualifier = self.dotted_name(record)
             if qualifier is None:
                 qualifier = (f"record {len(sources)}",)
-                sources.append(Sources(self).function(record)._replace(alias=qualifier[0]))
+                sources.append(Sources(self).of_record(record)._replace(alias=qualifier[0]))
             return [Star(qualifier, place[1], of_record=self.dotted_name(record) is None)]
         if isinstance(node, exp.EQ) and node.this.is_string and self.syntax.equals_assigns:
             return [Item(self.key(node.this), self.value(node.expression))]
@@ -262,7 +262,7 @@ class Lowering(ExpressionLowering):
         value = self.with_formula(inner, place) if folds else self.value(inner, place)
         if isinstance(node, exp.Aliases):
             names = self.keys(node.expressions)
-            if function_name(node.this) == "stack" and (stacked := self.stacked(node.this)):
+            if stacked := self.stacked(node.this):
                 return [Item(name, it.value) for name, it in zip(names, stacked, strict=False)]
             return [Item(name, value) for name in names]
         if isinstance(node, exp.QueryTransform):

@@ -217,6 +217,12 @@ class Sources:
             return source._replace(rows=numbered)
         return source
 
+    def of_record(self, node: exp.Expr) -> Source:
+        """What stands before `.*`, and is no name."""
+        if not self.lowering.dialect.meaning.struct_columns:
+            return self.function(node)
+        return Source(Generator((Item("", self.lowering.value(node)),), None, "always"))
+
     def function(self, node: exp.Expr, qualifier: Name = ()) -> Source:
         lowering = self.lowering
         if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Func):
@@ -276,7 +282,7 @@ class Sources:
             return Source(Generator(items, value), name)
         if name == "openjson":  # Its rows are the keys of an object, or the elements of an array.
             value = structures.reshaped(value, structures.BLUR)
-        if name == "stack" and (stacked := lowering.stacked(node)):
+        if stacked := lowering.stacked(node):
             return Source(Generator(stacked, value), name)
         items = tuple(Item(each, value) for each in ROW_COLUMNS.get(name) or (name,))
         generator = Generator(items, value)
@@ -337,7 +343,10 @@ class Sources:
                     own.columns + len(chooser), own.constants + 1, own.predicates + 1, own.functions
                 )
                 name = f"{stem}_{lowering.output_name(aggregate)}" if aggregate.alias else stem
-                if choice.is_string and lowering.dialect.folds_to == "upper":  # as in "'Jan'"
+                if node.args.get("prefixed_pivot_columns"):  # as in total_jan and _1
+                    label = lowering.output_name(aggregate) if aggregate.alias else ""
+                    name = f"{label}_{stem}" if label or stem[:1].isdigit() else stem
+                elif choice.is_string and lowering.dialect.folds_to == "upper":  # as in "'Jan'"
                     name = f"'{lowering.literal(choice)}'{name[len(stem) :].upper()}"
                     name = quoted_key(name, lowering.dialect)
                 added.append(

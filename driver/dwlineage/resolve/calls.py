@@ -146,6 +146,12 @@ class Calls:
             decide(filters, given, Predicate("join", shown.text))  # It may give any number of rows.
         return Rows([*merged], filters, rest=everything_in([*merged]))
 
+    def _awaits_output(self, argument: Argument) -> bool:
+        """A variable that has no value yet is there to be given one."""
+        name = argument.value.bare_name
+        reaching, _ = (self.variables.reaching((name,)) if name else None) or ((), ())
+        return bool(reaching) and all(each.formulas == {} for each in reaching)
+
     def _may_change_object(self, call: Call) -> bool:
         """Is it a method of a variable, which may keep what it is given?"""
         is_method = bool(call.name[1:] and self.variables.reaching(call.name[:-1]))
@@ -154,7 +160,8 @@ class Calls:
 
     def _note_unknown(self, call: Call) -> None:
         action, title = self.context.step.action, ".".join(call.name)
-        if isinstance(action, Run) and isinstance(action.query, Change):  # INSERT … EXEC
+        fills_table = isinstance(action, Run) and isinstance(action.query, Change)  # INSERT … EXEC
+        if fills_table or any(map(self._awaits_output, call.arguments)):
             if not (title.startswith(_SYSTEM) or call.name[-1].startswith(_SYSTEM)):
                 self.context.doubt(f"the procedure {title} is not defined in any source")
         elif self._may_change_object(call):

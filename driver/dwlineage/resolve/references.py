@@ -10,7 +10,7 @@ from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import read_again
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Recorder
-from dwlineage.resolve.mappings import ALL, Reading, Value, blurred, member_of
+from dwlineage.resolve.mappings import ALL, Reading, Value, blurred, member_of, united
 from dwlineage.resolve.names import Names
 from dwlineage.resolve.relations import (
     Open,
@@ -146,8 +146,8 @@ class References:
         outer: Scope | None = scope
         while outer is not None:
             found = outer.known(name)
-            if found is None:
-                found = outer.outputs.get(name)
+            if found is None and name in outer.outputs and not self._hides_alias(name, outer):
+                found = outer.outputs[name]
             if found is None and outer.operands and (owner := self._owner(name, outer, opens)):
                 found = self.columns.column_of(owner, name)
             if found is not None:
@@ -171,19 +171,27 @@ class References:
         field = self._element_field(name, scope, opens)
         return self.columns.deduced(opens, name) if field is None else field
 
+    def _hides_alias(self, name: str, scope: Scope) -> bool:
+        """A column goes before an entry of the select list, also where only its uses show it."""
+        everywhere = self.context.dialect.aliases_everywhere
+        return everywhere and bool(self.columns.seen_in(scope.opens(name), name))
+
     def _needs_colon(self) -> bool:
         """A function that is one query names its parameters without."""
         context = self.context
         return context.dialect.meaning.variables_need_colon and not context.is_function
 
-    def _element_field(self, name: str, scope: Scope, outer: list[Open]) -> Value | None:
+    def _element_field(self, name: str, scope: Scope, opens: list[Open]) -> Value | None:
         """In `(SELECT value FROM UNNEST(params) WHERE key = 'a')` no DDL is needed to tell."""
-        if not self.context.dialect.meaning.struct_columns or scope.opens(name):
+        element = scope.known("unnest") if self.context.dialect.meaning.struct_columns else None
+        if element is None or self.columns.seen_in(opens, name):
             return None
-        element = scope.known("unnest")
-        if element is None or self.columns.seen_in(outer, name):
-            return None
-        return member_of(element, Member(plain(name)))
+        field = member_of(element, Member(plain(name)))
+        if not scope.opens(name):
+            return field
+        either = united([self.columns.deduced(opens, name, is_sure=False), field])
+        self.recorder.note_candidates(either, f"{name} may belong to a table or to its UNNEST")
+        return either
 
     def _owner(self, name: str, scope: Scope, nearer: list[Open]) -> Relation | None:
         """Where no definition tells, a join may: no two tables have a name that stands alone."""
