@@ -21,7 +21,7 @@ TAKE_A_UNIT = words(
     "dateadd datediff datediff_big datepart datename datetrunc date_part date_trunc "
     "date_bucket date_diff date_add timeadd timediff timestampadd timestampdiff "
     "timestamp_diff timestamp_trunc datetime_diff datetime_trunc time_diff time_trunc "
-    "last_day get_format"
+    "last_day get_format pgdate_part"
 )
 UNITS = words(
     "year years yy yyyy yr quarter qq q month months mm m mon dayofyear dy y day days dd d "
@@ -29,7 +29,10 @@ UNITS = words(
     "hour hours hh h minute minutes mi n min second seconds ss s sec millisecond ms "
     "microsecond mcs nanosecond ns epoch epoch_second epoch_millisecond tzoffset tz date "
     "yyy yrs qtr qtrs quarters mons dayofmonth woy weekofyear weekiso yearofweek hr hrs mins secs "
-    "milliseconds msec microseconds usec nanoseconds nsec epoch_microsecond epoch_nanosecond"
+    "milliseconds msec microseconds usec nanoseconds nsec epoch_microsecond epoch_nanosecond "
+    "dayofweekiso dayofweek_iso dow_iso yearofweekiso weekofyeariso week_iso wks wy yday "
+    "millisec millisecs msecs microsec microsecs usecs us decade century millennium timezone_hour "
+    "timezone_minute"
 )
 
 # What stands before one of these is a value, even where no DDL shows it to be a column.

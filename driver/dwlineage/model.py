@@ -201,6 +201,7 @@ class Pivot(Record, frozen=True, gc=False):
     groups: bool
     alias: str | None
     columns: tuple[str, ...]
+    drops_nulls: bool = False  # as UNPIVOT does, unless it is told to include them
 
 
 class Source(Record, frozen=True, gc=False):

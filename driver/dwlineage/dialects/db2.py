@@ -40,6 +40,8 @@ _REWRITES = (
         after="as {blob | clob | dbclob | varchar | char | vargraphic}",
         claims="a size",
     ),
+    Rewrite(", {iso | usa | eur | jis | local}", inside="char varchar", before=")"),
+    Rewrite(", {both | leading | trailing | b | l | t}", inside="strip", before="{) | ,}"),
     Rewrite("{preserve | strip} whitespace", inside="xmlparse"),
     rare("business_time", "system_time", after="for"),
     rare("portion of business_time", "system_time", after="for"),

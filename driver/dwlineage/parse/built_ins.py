@@ -26,6 +26,7 @@ def _named_by(argument: Argument, span: Span) -> Name:
     return Text(text, span.text.dialect, "", 0).whole().name() if isinstance(text, str) else ()
 
 
+_RENAME = {"@objname": 0, "@newname": 1, "@objtype": 2}
 # The positions of the argument that each fills, and of the one that it is filled from.
 _LOB_COPIES = {"writeappend": (0, 2), "write": (0, 3), "read": (3, 0)} | dict.fromkeys(
     ("append", "copy", "converttoblob", "converttoclob"), (0, 1)
@@ -59,6 +60,7 @@ def as_built_in(run: Run, span: Span) -> Action:
             fragments.scalar(Expression((), ONE_CONSTANT, formula="")), (first.value.copied,)
         )
     if call.name[-1] == "sp_rename":
+        first, second, *rest = sorted(call.arguments, key=lambda it: _RENAME.get(it.name or "", 0))
         old, new = _named_by(first, span), _named_by(second, span)[-1:]
         kind = str(rest[0].value.formula).lower() if rest else "object"
         if old and new and kind == "column":

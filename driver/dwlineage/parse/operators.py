@@ -153,7 +153,9 @@ def _unpivot(options: dict[str, list[str]], call: Span) -> Pivot:
         references = tuple(Reference((column,)) for column in columns)
         text = f"td_unpivot({', '.join(columns)})"
         added.append(Item(name, Expression(references, BARE, (), text, call.line)))
-    return Pivot(tuple(column for row in rows for column in row), tuple(added), False, None, ())
+    consumed = tuple(column for row in rows for column in row)
+    drops_nulls = not "".join(options.get("include_nulls", ())).lower().startswith("y")
+    return Pivot(consumed, tuple(added), False, None, (), drops_nulls)
 
 
 def _declared_columns(span: Span, word: str = "with") -> tuple[str, ...]:

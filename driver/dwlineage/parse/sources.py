@@ -320,6 +320,7 @@ class Sources:
             groups=not node.args.get("unpivot"),
             alias=lowering.key(alias.this) if alias and alias.this else None,
             columns=lowering.keys(alias.columns) if alias else (),
+            drops_nulls=bool(node.args.get("unpivot") and not node.args.get("include_nulls")),
         )
 
     def _pivoted(self, node: exp.Pivot, field: exp.Expr) -> tuple[list[str], list[Item]]:

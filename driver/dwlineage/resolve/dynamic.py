@@ -21,6 +21,7 @@ from dwlineage.resolve.mappings import united
 from dwlineage.resolve.relations import Field, Rows, union_of
 from dwlineage.resolve.scope import Scope
 from dwlineage.resolve.scratch import marks_a_run
+from dwlineage.resolve.shared import is_in_package
 from dwlineage.resolve.values import Values
 from dwlineage.resolve.variables import Variables
 from dwlineage.scan.lexer import HOLE, mask
@@ -239,7 +240,10 @@ class DynamicSql:
         """A hole may be named for the column that a variable was filled from."""
         environment: Environment = {}
         for name, holders in folding.holders.items():
-            is_variable = all(hole(it.name) == hole(name) and not field for it, field in holders)
+            is_variable = all(
+                hole(each.name) == hole(name) and not (member or is_in_package(each.key))
+                for each, member in holders
+            )
             if not is_variable and any(hole(name) in each.text for each in readings):
                 value = united([self.variables.held_by(*each) for each in holders])
                 environment[hole(name)] = (self.variables.bound(name, Rows([Field(name, value)])),)

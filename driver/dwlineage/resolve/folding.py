@@ -71,6 +71,7 @@ class Folding:
         self._lookup, self._constants = lookup, constants
         self._folded: dict[Hashable, Built | None] = {}
         self._begun: set[Assignment] = set()  # and not yet worked out
+        self._reads = 0  # of variables
         # For the name of a hole, the variables and fields whose value it stands for
         self.holders: dict[str, dict[tuple[Assignment, str | None], None]] = {}
 
@@ -114,7 +115,12 @@ class Folding:
         if function in ("coalesce", "nvl", "isnull", "ifnull") and values:
             is_known = values[0] and all(text.known for text in readings(values[0]).texts)
             return values[0] if is_known else _one_of(id(formula), values)
-        return called(function, [value or EMPTY for value in values])
+        result = called(function, [value or EMPTY for value in values])
+        if values[1:] and (lone := _HOLE.fullmatch(_short(result))):  # It stands for them all.
+            for name in _HOLE.findall("".join(map(_short, values))):
+                if name in self.holders:
+                    self.holders.setdefault(lone[1], {}).update(self.holders[name])
+        return result
 
     def _question(self, test: Formula, environment: Environment) -> Hashable:
         """What a comparison of variables and constants asks: asked twice, it has one answer."""
@@ -146,6 +152,7 @@ class Folding:
             return either(chooser or name, [Built.at(each) for each in listed])
         if all(each.formulas == {} for each in reaching):
             return Built.at(hole(name[-1]))
+        self._reads += 1
         return self._reached(reaching, members[0] if members else None, chooser)
 
     def _reached(
@@ -192,21 +199,28 @@ class Folding:
                     else next(iter(formulas.values()))
                 )
                 self._begun.add(assignment)
+                reads = self._reads
                 text = self._value(formula, assignment.environment or {}, chooser)
-                self._folded[key] = self._held(text, assignment, member)
+                self._folded[key] = self._held(text, assignment, member, reads == self._reads)
                 self._begun.discard(assignment)
         return self._folded[key]
 
-    def _held(self, text: Built | None, assignment: Assignment, member: str | None) -> Built | None:
+    def _held(
+        self, text: Built | None, assignment: Assignment, member: str | None, is_new: bool = False
+    ) -> Built | None:
         """Note a variable that holds one value rather than code, and is not all known."""
-        if text is None or not text.is_plain or text.size > _LONGEST_VALUE or " " in text.value:
-            return text
-        if text.value in _NAMELESS:
-            text = Built.at(hole(member or assignment.name))
-        for name in _HOLE.findall(text.value):
-            if name not in self.holders or text.value == hole(name):
+        value = _short(text)
+        is_taken = is_new and value[2:-1] in self.holders  # by a like column of another query
+        if value in _NAMELESS or is_taken:
+            text = Built.at(value := hole(member or assignment.name))
+        for name in () if " " in value else _HOLE.findall(value):
+            if name not in self.holders or value == hole(name):
                 self.holders.setdefault(name, {})[assignment, member] = None
         return text
+
+
+def _short(text: Built | None) -> str:
+    return text.value if text and text.is_plain and text.size <= _LONGEST_VALUE else ""
 
 
 def _one_of(branch: Hashable, values: list[Built | None]) -> Built | None:

@@ -370,8 +370,8 @@ class Queries:
         if pivot.groups:
             keys = everything_in([each for each in kept if isinstance(each, Field)])
             decide(scope.filters, keys, Predicate("group", "PIVOT"))
-        else:
-            scope.filters |= told_apart(added)  # A NULL gives no row.
+        elif pivot.drops_nulls:
+            decide(scope.filters, everything_in(added), Predicate("where", "UNPIVOT"))
         added = named(Rows(added), pivot.alias or "").entries
         return Rows([*kept, *added], scope.filters).renamed(pivot.columns)
 

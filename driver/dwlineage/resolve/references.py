@@ -22,6 +22,7 @@ from dwlineage.resolve.relations import (
     spread,
 )
 from dwlineage.resolve.scope import Entry, Scope
+from dwlineage.resolve.structures import fields_of
 from dwlineage.resolve.variables import Variables
 
 
@@ -43,6 +44,9 @@ class References:
         is_variable = name[0][:1] in (":", "@") and not self.names.temporaries.own(name)
         if is_variable and (fields := self.variables.fields(name)):
             return Rows(fields, rest=self.variables.value(name))
+        if is_variable and self.context.dialect.meaning.packages:  # TABLE(a column or a function)
+            value = self._unqualified(name[0][1:], scope, False) or {}
+            return Rows(fields_of(value), rest=value)
         tables, created = self.names.shards(name) or self.names.tables(name), self.context.created
         is_view = created and created.kind == "view"  # which reads nothing until it is used
         return self.recorder.stored(tables) if is_view else self.recorder.read(tables)
@@ -166,7 +170,7 @@ class References:
         whole_row = scope.relation((name,))
         if whole_row is not None and (self.context.dialect.meaning.whole_rows or not opens):
             return Record(whole_row.fields())
-        if not opens:
+        if not opens or (name == "column_value" and any(it.relation.rest for it in scope.entries)):
             return self._unknown(name, scope)
         field = self._element_field(name, scope, opens)
         return self.columns.deduced(opens, name) if field is None else field

@@ -95,6 +95,10 @@ _OF_ANY_STRINGS: dict[str, Callable[..., Built]] = {
     **dict.fromkeys(
         ["trim", "ltrim", "rtrim", "btrim", "to_char", "str", "to_varchar", "regclass"], _unchanged
     ),
+    **{
+        f"dbms_assert.{check}": _unchanged
+        for check in ("sql_object_name", "simple_sql_name", "qualified_sql_name", "schema_name")
+    },
 }
 _OF_KNOWN_STRINGS: dict[str, Callable[..., str]] = {
     "eq": lambda left, right: (TRUE if left == right else FALSE).value,

@@ -1,6 +1,6 @@
 -- dialect: oracle
 -- edge: ops.request.ref_no -> ops.answer.ref_no
--- filter: ops.queue.name, ops.request.queue -> ops.answer
+-- filter: ops.queue, ops.queue.name, ops.request.queue -> ops.answer
 
 DECLARE
   CURSOR commands IS SELECT 'GRANT SELECT ON ' || table_name || ' TO analyst' FROM user_tables;
