@@ -37,7 +37,7 @@ from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import apply_tests, read_again
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.interims import as_alias, counts_rows, named, with_counted_rows
-from dwlineage.resolve.mappings import Filters, Structured, Value, blurred, decide, united
+from dwlineage.resolve.mappings import Filter, Filters, Structured, Value, blurred, decide, united
 from dwlineage.resolve.orders import in_order, makes_rows, multiplying, order_of_union, told_apart
 from dwlineage.resolve.references import References
 from dwlineage.resolve.relations import (
@@ -100,7 +100,7 @@ class Queries:
             rows = self._with_extras(rows, cte, scope)
             scope.ctes[cte.name] = read_again(_without_fields(rows), lambda _: None)
             grown = self.rows_of(cte.query, scope)
-            longest_first = sorted(grown.filters, key=lambda each: -_length(each.tally))
+            longest_first = sorted(grown.filters, key=_longest_first)
             shortest = {(each.source, each.predicate): each for each in longest_first}
             entries = named(grown, cte.name, cte.columns).entries
             rows = Rows(entries, set(shortest.values()))
@@ -430,8 +430,11 @@ def _without_fields(rows: Rows) -> Rows:
     return Rows(entries, rows.filters)
 
 
-def _length(tally: Tally | None) -> int:
-    return 0 if tally is None else tally.constants + tally.predicates + len(tally.functions)
+def _longest_first(each: Filter) -> tuple[int, tuple[str, ...], list[str]]:
+    """Ties are broken too, so that every load keeps the same filter."""
+    tally = each.tally or Tally()
+    length = tally.constants + tally.predicates + len(tally.functions)
+    return -length, tally.functions, [interim.name for interim in each.interims]
 
 
 def _replaced(fields: Fields, name: str, new: Field) -> Fields:
