@@ -18,6 +18,7 @@ from dwlineage.errors import LineageError, NewerFormatError
 
 FORMAT = 1
 
+ALL = "*"  # the column that stands for all those of a table that are not known
 # What is stored as the expression of a column that a list of rows fills with literals.
 MANY_LITERALS = "VALUES (…), (…)"
 

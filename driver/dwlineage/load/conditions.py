@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dwlineage.model import Kind
+from dwlineage.records import ALL
 from dwlineage.resolve.conditions import comparable, conditions_of
 from dwlineage.resolve.mappings import (
     Column,
@@ -43,7 +44,7 @@ def _on_rows_written(mapping: Mapping) -> Iterator[Condition]:
         target, value = assigned.target, assigned.value
         literals = value.literals if isinstance(value, Constant) else None
         literals = literals if literals and None not in map(comparable, literals) else None
-        if isinstance(target, Column) and target.key != "*" and (literals or mapping.updates):
+        if isinstance(target, Column) and target.key != ALL and (literals or mapping.updates):
             yield Condition("update" if mapping.updates else "write", target, literals)
 
 

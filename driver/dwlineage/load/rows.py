@@ -11,7 +11,7 @@ from dwlineage.load.conditions import conditions_in, keeps_rows_together
 from dwlineage.load.objects import DEDUCED, Objects
 from dwlineage.load.steps import Steps
 from dwlineage.model import BARE, Expression, Kind, Predicate, Statement, Tally, Trait
-from dwlineage.records import Key
+from dwlineage.records import ALL, Key
 from dwlineage.resolve.conditions import comparable
 from dwlineage.resolve.mappings import (
     RESULT,
@@ -310,7 +310,7 @@ class Rows:
         for table in {table_of(each.source) for each in mapping.filters if not each.tally} - used:
             filters.add(_Filter(node_id(table)))
             if not table.key:
-                filters.update(_Filter(node_id(table.column(key))) for key in [*table.named, "*"])
+                filters.update(_Filter(node_id(table.column(key))) for key in [*table.named, ALL])
         return filters | {_Filter(node_id(table)) for table in used if not table.key}
 
     def _links(self) -> None:

@@ -21,6 +21,7 @@ from dwlineage.model import (
     TableName,
 )
 from dwlineage.records import (
+    ALL,
     AnyBehaviour,
     Attached,
     Base,
@@ -38,7 +39,7 @@ from dwlineage.records import (
 )
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Dependency, Recorder
-from dwlineage.resolve.mappings import ALL, Column, Table, variable_table
+from dwlineage.resolve.mappings import Column, Table, variable_table
 from dwlineage.resolve.names import Names
 from dwlineage.resolve.relations import Rows
 from dwlineage.resolve.scope import Entry, Scope

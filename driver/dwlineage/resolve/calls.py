@@ -23,7 +23,7 @@ from dwlineage.model import (
 )
 from dwlineage.parse.outcomes import call_of
 from dwlineage.parse.tree import UNNAMED
-from dwlineage.records import NEVER_KNOWN, Key, Signature
+from dwlineage.records import ALL, NEVER_KNOWN, Key, Signature
 from dwlineage.resolve import supplied
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.control import entry_table, raising_table
@@ -31,7 +31,6 @@ from dwlineage.resolve.decisions import passing_on
 from dwlineage.resolve.driving import Driving
 from dwlineage.resolve.findings import Recorder
 from dwlineage.resolve.mappings import (
-    ALL,
     DIRECT,
     CallLink,
     Column,

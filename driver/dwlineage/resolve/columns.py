@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dwlineage.catalog.names import plain
 from dwlineage.dialects import words
 from dwlineage.model import Member
+from dwlineage.records import ALL
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Recorder
 from dwlineage.resolve.mappings import DIRECT, Column, Table, Value, member_of, united
@@ -24,7 +25,7 @@ class Columns:
     def column_of(self, relation: Relation, name: str) -> Value | None:
         if found := relation.known(name):
             return found.value
-        if name == "*":
+        if name == ALL:
             return everything_in(relation.fields())
         if name in ("ctid", "rowid", "xmin", "tableoid", "gp_segment_id"):
             return None

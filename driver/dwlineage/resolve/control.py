@@ -22,12 +22,12 @@ from dwlineage.model import (
     Tally,
     Trait,
 )
+from dwlineage.records import ALL
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.decisions import Choice, Decisions, passing_on, summed
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Assignment, Joined, is_many
 from dwlineage.resolve.mappings import (
-    ALL,
     DIRECT,
     CallLink,
     Filter,

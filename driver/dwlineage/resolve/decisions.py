@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 
 from dwlineage.catalog.names import is_system
 from dwlineage.model import BARE, Expression, Guard, Kind, Role, Statement, Step, Tally, Trait
+from dwlineage.records import ALL
 from dwlineage.resolve.context import Origin
 from dwlineage.resolve.mappings import (
-    ALL,
     Filter,
     Filters,
     Mapping,

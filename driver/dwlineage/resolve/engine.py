@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from dwlineage.catalog.names import plain
 from dwlineage.model import BARE, ONE_CONSTANT, Conflict, Expression
 from dwlineage.records import (
+    ALL,
     AnyBehaviour,
     Base,
     Cascade,
@@ -24,7 +25,6 @@ from dwlineage.resolve.behaviours import Behaviours, columns_named, only
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Recorder
 from dwlineage.resolve.mappings import (
-    ALL,
     DIRECT,
     Assigned,
     Column,

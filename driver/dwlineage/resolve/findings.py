@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from dwlineage.model import Alter, Create, CreateSchema, Dependent, Statement
-from dwlineage.records import Connection, Declarations, DrivenCall, Key, Landing
+from dwlineage.records import ALL, Connection, Declarations, DrivenCall, Key, Landing
 from dwlineage.resolve.context import Context
-from dwlineage.resolve.mappings import ALL, CallLink, Column, Mapping, Node, Table, table_of
+from dwlineage.resolve.mappings import CallLink, Column, Mapping, Node, Table, table_of
 from dwlineage.resolve.relations import Open, Stored
 
 Caller = Key | str  # a routine, a job, or the file of a script

@@ -13,7 +13,6 @@ from dwlineage.catalog.names import plain
 from dwlineage.model import BARE, Expression, Kind, Member, Predicate, Role, Statement, Tally
 from dwlineage.records import NEVER_KNOWN, AnyBehaviour, Key, Layout, Unknown
 
-ALL = "*"  # the one column of a table whose columns are not known
 RESULT = "result"  # the kind of a local that holds the rows which a routine returns
 
 

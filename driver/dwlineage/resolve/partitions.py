@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dwlineage.catalog.catalog import Catalog
 from dwlineage.catalog.names import plain
 from dwlineage.model import BARE
+from dwlineage.records import ALL
 from dwlineage.resolve.findings import Descent
-from dwlineage.resolve.mappings import ALL, DIRECT, Filter, Mapping
+from dwlineage.resolve.mappings import DIRECT, Filter, Mapping
 
 
 def mappings_down(descent: Descent, catalog: Catalog) -> Iterator[Mapping]:

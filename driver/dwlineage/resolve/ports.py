@@ -8,8 +8,8 @@ A column's key is the path to a field, followed by one of the endings below.
 from collections.abc import Callable
 
 from dwlineage.model import Member
+from dwlineage.records import ALL
 from dwlineage.resolve.mappings import (
-    ALL,
     DIRECT,
     OTHER_KEYS,
     Column,

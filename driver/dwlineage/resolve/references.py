@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from dwlineage.catalog.names import plain
 from dwlineage.functions import NILADIC
 from dwlineage.model import BARE, Argument, Call, Expression, Member, Name, Reference
+from dwlineage.records import ALL
 from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import read_again
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Recorder
-from dwlineage.resolve.mappings import ALL, Reading, Value, blurred, member_of, united
+from dwlineage.resolve.mappings import Reading, Value, blurred, member_of, united
 from dwlineage.resolve.names import Names
 from dwlineage.resolve.relations import (
     Open,

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from dwlineage.catalog.names import plain
 from dwlineage.model import Expression, Member
-from dwlineage.records import NEVER_KNOWN, Unknown
+from dwlineage.records import ALL, NEVER_KNOWN, Unknown
 from dwlineage.resolve.mappings import (
-    ALL,
     DIRECT,
     Column,
     Filter,

@@ -25,7 +25,7 @@ from dwlineage.model import (
 from dwlineage.parse.guards import place_guards_again
 from dwlineage.parse.outcomes import call_of
 from dwlineage.parse.walking import steps_in
-from dwlineage.records import Firing, Formal, Key, Layout, OutputFields, Signature, Unknown
+from dwlineage.records import ALL, Firing, Formal, Key, Layout, OutputFields, Signature, Unknown
 from dwlineage.resolve.actor import Actor
 from dwlineage.resolve.calls import (
     ANYWHERE,
@@ -37,7 +37,7 @@ from dwlineage.resolve.calls import (
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.control import entry_table, raising_table
 from dwlineage.resolve.flow import Assignment, Environment, joined
-from dwlineage.resolve.mappings import ALL, Column, Mapping, Structured, decide, variable_table
+from dwlineage.resolve.mappings import Column, Mapping, Structured, decide, variable_table
 from dwlineage.resolve.ports import write_port
 from dwlineage.resolve.relations import ORDER, Field, Rows, Stored, as_value, everything_in
 from dwlineage.resolve.results import keep_result

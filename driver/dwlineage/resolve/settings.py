@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from dwlineage.catalog.names import plain
 from dwlineage.model import Argument, Call
+from dwlineage.records import ALL
 from dwlineage.resolve.context import Context
-from dwlineage.resolve.mappings import ALL, DIRECT, Table, Value, variable_table
+from dwlineage.resolve.mappings import DIRECT, Table, Value, variable_table
 from dwlineage.resolve.relations import everything_in
 from dwlineage.resolve.scope import Scope
 from dwlineage.resolve.values import Values

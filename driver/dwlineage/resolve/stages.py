@@ -7,13 +7,13 @@ from itertools import count
 from dwlineage.catalog.names import plain
 from dwlineage.dialects import DIALECTS, Dialect
 from dwlineage.model import Around, Expression, Kind, Predicate, Reference, Trait, Write
-from dwlineage.records import NEVER_KNOWN, TARGET, Connection, Key, Passed, Place, Stage, Value
+from dwlineage.records import ALL, NEVER_KNOWN, TARGET, Connection, Key, Passed, Place, Stage, Value
 from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.embedded import EmbeddedSql
 from dwlineage.resolve.engine import Engine
 from dwlineage.resolve.findings import Recorder
-from dwlineage.resolve.mappings import ALL, DIRECT, Column, Filters, Node, Table, decide
+from dwlineage.resolve.mappings import DIRECT, Column, Filters, Node, Table, decide
 from dwlineage.resolve.mappings import Value as Sources
 from dwlineage.resolve.names import Names
 from dwlineage.resolve.relations import Field, Fields, Open, Relation, Rows, Stored, everything_in

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from dwlineage.model import Statement
-from dwlineage.records import Key
+from dwlineage.records import ALL, Key
 from dwlineage.resolve.findings import Findings
-from dwlineage.resolve.mappings import ALL, Column, Mapping, Node, table_of
+from dwlineage.resolve.mappings import Column, Mapping, Node, table_of
 from dwlineage.resolve.skim import Reach, Skim, tokens_of
 
 _CLASH = re.compile(r"[^;]* is defined again at [^;]*")

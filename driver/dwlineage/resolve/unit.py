@@ -8,11 +8,11 @@ from dwlineage.catalog.catalog import Catalog
 from dwlineage.catalog.names import exact_mention, fingerprint
 from dwlineage.catalog.tables import TableFacts
 from dwlineage.model import Node
-from dwlineage.records import Definition, Evidence, Heir, ReportFields, Seen, UnitName
+from dwlineage.records import ALL, Definition, Evidence, Heir, ReportFields, Seen, UnitName
 from dwlineage.resolve.actor import Actor
 from dwlineage.resolve.context import Context, Origin
 from dwlineage.resolve.findings import Findings, Read
-from dwlineage.resolve.mappings import ALL, Column
+from dwlineage.resolve.mappings import Column
 from dwlineage.resolve.namespace import Namespace
 from dwlineage.resolve.partitions import mappings_down
 from dwlineage.resolve.parts import PartNamespace

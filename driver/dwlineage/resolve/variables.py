@@ -22,6 +22,7 @@ from dwlineage.model import (
 )
 from dwlineage.parse.tree import UNNAMED
 from dwlineage.parse.walking import steps_in
+from dwlineage.records import ALL
 from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.contents import Contents
 from dwlineage.resolve.context import Context
@@ -38,7 +39,6 @@ from dwlineage.resolve.flow import (
 )
 from dwlineage.resolve.folding import Folding, formulas_of
 from dwlineage.resolve.mappings import (
-    ALL,
     DIRECT,
     Shape,
     Structured,

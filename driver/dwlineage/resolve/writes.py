@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from dwlineage.catalog.names import deduced_key, plain
 from dwlineage.model import Trait, Write
-from dwlineage.records import Layout, Unknown
+from dwlineage.records import ALL, Layout, Unknown
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Recorder
-from dwlineage.resolve.mappings import ALL, Column, Filters, Mapping, Node, Table
+from dwlineage.resolve.mappings import Column, Filters, Mapping, Node, Table
 from dwlineage.resolve.relations import (
     ORDER,
     Field,

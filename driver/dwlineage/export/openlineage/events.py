@@ -10,7 +10,8 @@ import msgspec
 import psycopg
 from msgspec import Struct
 
-from dwlineage.export.openlineage.naming import ALL, Naming, Platform, Table
+from dwlineage.export.openlineage.naming import Naming, Platform, Table
+from dwlineage.records import ALL
 from dwlineage.store.queries import named_query
 
 Json = dict[str, Any]

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from dwlineage.errors import UsageError
-
-ALL = "*"  # stands for the columns of a table that are not known
+from dwlineage.records import ALL
 
 _GLUE = "arn:aws:glue:"
 _SCHEMES = {"postgresql": "postgres", "s3a": "s3", "s3n": "s3", "abfs": "abfss", "wasb": "wasbs"}

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from dwlineage.dialects import DIALECTS, words
 from dwlineage.errors import UnreadableError
 from dwlineage.model import BARE, Kind, Role, Tally
-from dwlineage.records import Place, Use, Value
+from dwlineage.records import ALL, Place, Use, Value
 from dwlineage.scan.secrets import without_secrets
 from dwlineage.scanners.shared.package import Step
 from dwlineage.scanners.shared.sql_values import sql_values
 from dwlineage.scanners.shared.values import field, name_parts
 
-ALL = "*"
 # A file does not say what dialect its expressions are in. Together, these read most of them.
 _DIALECTS = ("tsql", "postgres", "mysql", "oracle")
 _CLOCKS = words("sysdate systimestamp")

@@ -5,8 +5,8 @@ import unicodedata
 
 from dwlineage.errors import UnreadableError
 from dwlineage.export.names import file_and_field, usual_table
-from dwlineage.records import Place
-from dwlineage.scanners.imports.imported import ALL, End
+from dwlineage.records import ALL, Place
+from dwlineage.scanners.imports.imported import End
 from dwlineage.scanners.imports.matrix.columns import NOTHING
 from dwlineage.scanners.shared.values import file, name_parts, table
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from dwlineage.model import Kind, Role
-from dwlineage.scanners.imports.imported import ALL, Stated, Way
+from dwlineage.records import ALL
+from dwlineage.scanners.imports.imported import Stated, Way
 from dwlineage.scanners.imports.openlineage.datasets import Datasets
 from dwlineage.scanners.shared.documents import Json, member, members, string
 

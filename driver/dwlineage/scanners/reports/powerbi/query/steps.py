@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dwlineage.model import Kind, Role
-from dwlineage.records import Passed, Value
+from dwlineage.records import ALL, Passed, Value
 from dwlineage.scanners.reports.powerbi.query.streams import Streams
 from dwlineage.scanners.reports.powerbi.query.syntax import Spot
 from dwlineage.scanners.reports.powerbi.query.things import (
-    ALL,
     Frame,
     Function,
     Library,

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dwlineage.records import Passed, Place, Value
+from dwlineage.records import ALL, Passed, Place, Value
 from dwlineage.scanners.reports.powerbi.query import sources
 from dwlineage.scanners.reports.powerbi.query.syntax import Spot
 from dwlineage.scanners.reports.powerbi.query.things import (
-    ALL,
     Database,
     Document,
     Frame,

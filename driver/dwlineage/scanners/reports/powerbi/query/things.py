@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 
 from dwlineage.errors import UnreadableError
 from dwlineage.model import Kind
-from dwlineage.records import Place, Value
+from dwlineage.records import ALL, Place, Value
 from dwlineage.scanners.shared import values
 from dwlineage.strings.built import hole
 
 MAX_USES = 5000
-ALL = "*"  # As a use, all the fields of a stream. As a field, any that it is not known to have.
 
 
 class NotUnderstoodError(Exception):
