@@ -6,7 +6,9 @@ import pytest
 import sqlglot
 
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.python import scan_python
+from dwlineage.scanners.scripts.python import read_program
+from dwlineage.scanners.scripts.python.lines import Lines
+from dwlineage.scanners.scripts.python.modules import Modules
 
 SPARK = (
     "from pyspark.sql import Window, functions as F\na, b = spark.table('a'), spark.table('b')\n"
@@ -14,7 +16,8 @@ SPARK = (
 
 
 def scan(program: str, **variables: str) -> list[Piece]:
-    return scan_python(dedent(program).removeprefix("\n"), variables)
+    text = dedent(program).removeprefix("\n")
+    return read_program(text, "", Modules(Lines()), variables, ()).texts()
 
 
 def texts(program: str, **variables: str) -> list[str]:

@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.shell import scan_shell
+from dwlineage.scanners.scripts.shell.interpreter import scan_shell
 
 
 def scan(script: str, **variables: str) -> list[Piece]:

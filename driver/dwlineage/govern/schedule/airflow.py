@@ -15,6 +15,8 @@ from dwlineage.govern.schedule.assets import Assets
 from dwlineage.govern.schedule.dag_links import Links, Sensor, Trigger
 from dwlineage.govern.schedule.jobs import Job, is_sql
 from dwlineage.scan.decode import read_text
+from dwlineage.scanners.scripts.findings import TOO_LARGE
+from dwlineage.scanners.scripts.paths import MAX_TURNS, Paths
 from dwlineage.scanners.scripts.python.interpreter import Interpreter
 from dwlineage.scanners.scripts.python.libraries import airflow
 from dwlineage.scanners.scripts.python.libraries.standard import Standard
@@ -30,8 +32,6 @@ from dwlineage.scanners.scripts.python.values import (
     as_string,
     last_word,
 )
-from dwlineage.scanners.scripts.shell.findings import TOO_LARGE
-from dwlineage.scanners.scripts.shell.paths import MAX_TURNS, Paths
 from dwlineage.strings.built import Built, TooLarge
 
 _MOVES_NO_DATA = re.compile(

@@ -44,6 +44,14 @@ def settings(connection_string: str) -> dict[str, str]:
     return {key.lower(): value.strip().strip("\"'") for key, value in pairs}
 
 
+def database_in(address: str) -> str:
+    """The one that a URL or a connection string names, if any."""
+    said = settings(address)
+    path = re.search(r"//(?:[^/;?@]*@)?[^/;?@]*/([^/;?&@:]+)(?:[;?]|$)", address)
+    named = map(said.get, ("databasename", "database", "dbname", "initial catalog"))
+    return next(filter(None, named), path[1] if path else "")
+
+
 def chosen(said: Connection, given: Mapping[str, str]) -> Connection:
     """What the package says, unless `--connection NAME=[dialect:][database.]schema` overrides."""
     option = given.get(said.name.lower())

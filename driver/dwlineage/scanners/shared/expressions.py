@@ -16,7 +16,7 @@ from dwlineage.errors import UnreadableError
 from dwlineage.functions import AGGREGATES
 from dwlineage.model import Kind, Role, Tally
 from dwlineage.records import Value
-from dwlineage.scanners.shared.values import as_role, combined, constant
+from dwlineage.scanners.shared.values import as_role, combined, constant, with_role
 
 MAX_NESTING = 150
 _COMPARISONS = words("= == != <> ^= < > <= >= === !== like in is between")
@@ -168,8 +168,5 @@ class Expressions:
             conditions = [0]
         elif word in self.language.decoders:
             conditions = [0, *range(1, len(arguments) - 1, 2)]
-        arguments = [
-            as_role(each, Role.CONDITION) if place in conditions else each
-            for place, each in enumerate(arguments)
-        ]
+        arguments = with_role(arguments, conditions, Role.CONDITION)
         return combined(arguments, "", 0, word, Kind.AGGREGATE if word in _AGGREGATES else None)

@@ -1,7 +1,7 @@
 """Make the places that a stage reads and writes, and the values that it gives its fields."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from dwlineage.functions import AGGREGATES
 from dwlineage.model import ONE_CONSTANT, Kind, Role, Tally
@@ -34,6 +34,11 @@ def lost(text: str, line: int = 0) -> Value:
 
 def as_role(value: Value, role: Role) -> Value:
     return value._replace(uses=tuple(use._replace(role=use.role or role) for use in value.uses))
+
+
+def with_role(values: Sequence[Value], places: Container[int], role: Role) -> list[Value]:
+    """The arguments of a call, of which those at these places have a role."""
+    return [as_role(each, role) if place in places else each for place, each in enumerate(values)]
 
 
 def combined(

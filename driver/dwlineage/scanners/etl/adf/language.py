@@ -110,7 +110,12 @@ class Evaluator:
         if name == "if" and len(arguments) == 3:
             return self._one_of(*arguments)
         values = list(map(self._term, arguments))
-        return self.context[name](*values) if name in self.context else called(name, values)
+        if name not in self.context:
+            return called(name, values)
+        try:
+            return self.context[name](*values)
+        except (TypeError, AttributeError):
+            raise UnreadableError(f"an expression gives {name}() the wrong arguments") from None
 
     def _one_of(self, test: list[Token], *arms: list[Token]) -> object:
         holds = self._term(test)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dwlineage.dialects import DIALECTS
 from dwlineage.records import Connection
 from dwlineage.scanners.etl.pentaho.variables import as_name
-from dwlineage.scanners.shared.connections import dialect_of, settings
+from dwlineage.scanners.shared.connections import database_in, dialect_of
 from dwlineage.scanners.shared.markup import Element
 from dwlineage.scanners.shared.package import Package
 
@@ -32,12 +32,6 @@ def definitions(package: Package, root: Element, shared_file: str | None) -> dic
     return found
 
 
-def _database_in(url: str) -> str:
-    named = settings(url)
-    path = re.search(r"//[^/;?@]*/([^/;?&@:]+)(?:[;?]|$)", url)
-    return named.get("databasename") or named.get("database") or (path[1] if path else "")
-
-
 def described(
     package: Package, name: str, definition: Element, fill: Callable[[str], str]
 ) -> Connection:
@@ -51,7 +45,7 @@ def described(
     if product == "GENERIC":
         url = attributes.get("CUSTOM_URL", "")
         product = " ".join([attributes.get("CUSTOM_DRIVER_CLASS", ""), *url.split(":")[1:2]])
-        database = _database_in(url)
+        database = database_in(url)
     if definition.value("access").upper() in ("JNDI", "ODBC"):
         database = ""  # It is the name of a data source.
     dialect = dialect_of(product)

@@ -46,11 +46,7 @@ def _call(name: str, arguments: list[Value]) -> Value | None:
     if name.lower() != "case":
         return None
     tests = range(0, len(arguments) - 1, 2)
-    parts = [
-        values.as_role(each, Role.CONDITION) if place in tests else each
-        for place, each in enumerate(arguments)
-    ]
-    return values.combined(parts, "", 0, "case")
+    return values.combined(values.with_role(arguments, tests, Role.CONDITION), "", 0, "case")
 
 
 def _titles(references: Iterable[Reference]) -> dict[str, str]:

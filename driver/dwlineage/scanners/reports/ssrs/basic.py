@@ -8,7 +8,7 @@ from dwlineage.model import Kind, Role
 from dwlineage.records import Value
 from dwlineage.scanners.shared.expressions import Expressions, Language
 from dwlineage.scanners.shared.texts import Texts
-from dwlineage.scanners.shared.values import as_role, combined, constant, lost
+from dwlineage.scanners.shared.values import combined, constant, lost, with_role
 from dwlineage.strings.built import hole
 from dwlineage.strings.readings import readings
 
@@ -48,11 +48,7 @@ def expressions(field: Callable[[str], Value]) -> Expressions:
         if word not in ("switch", "choose"):
             return None
         tests = range(0, len(arguments), 2) if word == "switch" else [0]
-        parts = [
-            as_role(each, Role.CONDITION) if place in tests else each
-            for place, each in enumerate(arguments)
-        ]
-        return combined(parts, "", 0, word, Kind.DERIVED)
+        return combined(with_role(arguments, tests, Role.CONDITION), "", 0, word, Kind.DERIVED)
 
     return Expressions(_LANGUAGE, lookup, call)
 

@@ -8,7 +8,7 @@ from dwlineage.model import Kind, Role
 from dwlineage.records import Value
 from dwlineage.scanners.shared.expressions import Expressions, Language, Lookup
 from dwlineage.scanners.shared.markup import Element
-from dwlineage.scanners.shared.values import applied, as_role, combined
+from dwlineage.scanners.shared.values import applied, combined, with_role
 
 PART = r"\[(?:[^\]]|\]\])*\]"
 _LANGUAGE = Language(
@@ -99,13 +99,12 @@ class Formulas:
 
     def _call(self, name: str, arguments: list[Value]) -> Value | None:
         word, last = name.lower(), len(arguments) - 1
-        if word == "_if":
-            return _with_role(arguments, range(0, last, 2), Role.CONDITION, "case", Kind.DERIVED)
-        if word == "_case":
-            tests = (0, *range(1, last, 2))
-            return _with_role(arguments, tests, Role.CONDITION, "case", Kind.DERIVED)
+        if word in ("_if", "_case"):
+            tests = range(0, last, 2) if word == "_if" else {0, *range(1, last, 2)}
+            return combined(with_role(arguments, tests, Role.CONDITION), "", 0, "case")
         if word == "_level":
-            return _with_role(arguments, range(last), Role.WINDOW_KEY, "", Kind.WINDOW)
+            parts = with_role(arguments, range(last), Role.WINDOW_KEY)
+            return combined(parts, "", kind=Kind.WINDOW)
         if word in ("min", "max") and last:  # With two arguments it compares them.
             return combined(arguments, "", 0, word, Kind.DERIVED)
         if word in _AGGREGATES:
@@ -121,11 +120,3 @@ class Formulas:
 
 def _with_calls(formula: str) -> str:
     return _LANGUAGE.tokens.sub(lambda token: _AS_CALL.get(token[0].lower(), token[0]), formula)
-
-
-def _with_role(
-    arguments: list[Value], places: range | tuple[int, ...], role: Role, function: str, kind: Kind
-) -> Value:
-    chosen = set(places)
-    parts = [as_role(it, role) if place in chosen else it for place, it in enumerate(arguments)]
-    return combined(parts, "", 0, function, kind)

@@ -10,8 +10,8 @@ from dwlineage.scanners.scripts.notebooks.cells import Notebook, Platform
 from dwlineage.scanners.scripts.notebooks.lakehouses import Lakehouses
 from dwlineage.scanners.scripts.notebooks.parameters import distinct_runs
 from dwlineage.scanners.scripts.notebooks.runner import Runner, Shelf
+from dwlineage.scanners.scripts.paths import MAX_STEPS, Paths
 from dwlineage.scanners.scripts.python.reading import Reading, whole_reading
-from dwlineage.scanners.scripts.shell.paths import MAX_STEPS, Paths
 from dwlineage.scanners.shared.package import Package
 
 _MAX_STEPS = 2 * MAX_STEPS  # for all runs together

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from dwlineage.scan.secrets import without_secrets
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
+from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.scanners.shared.package import Package
 
 _SUFFIXES = (".py", ".sql", ".ipynb", ".json", ".scala", ".r")

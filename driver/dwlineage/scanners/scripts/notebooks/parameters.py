@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.scanners.scripts.notebooks.cells import RUN, Cell
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
 from dwlineage.strings.built import HOLE, hole
 
 _CREATE_WIDGET = re.compile(

@@ -25,6 +25,7 @@ from dwlineage.scanners.scripts.notebooks.finding import find_notebook, harmless
 from dwlineage.scanners.scripts.notebooks.formats import read_notebook
 from dwlineage.scanners.scripts.notebooks.parameters import Parameters, run_arguments
 from dwlineage.scanners.scripts.notebooks.utilities import Utilities
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.python.identifiers import with_names_filled_in
 from dwlineage.scanners.scripts.python.libraries.databases import SPARK
 from dwlineage.scanners.scripts.python.lines import Lines
@@ -33,7 +34,6 @@ from dwlineage.scanners.scripts.python.pasted import not_followed
 from dwlineage.scanners.scripts.python.reading import Reading
 from dwlineage.scanners.scripts.python.source import parse
 from dwlineage.scanners.scripts.python.values import Call, Unknown, fetches_in, without_fetches
-from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.scanners.shared.package import Package
 from dwlineage.scanners.shared.values import is_query
 from dwlineage.strings.built import Built

@@ -2,29 +2,25 @@
 
 from collections.abc import Collection, Mapping
 
-from dwlineage.records import Piece
 from dwlineage.scanners.scripts.embedded import dialect_of
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.python.lines import Lines
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.reading import Reading, whole_reading
 from dwlineage.scanners.scripts.python.source import parse
-from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.scanners.shared.package import Package
 
 
 def scan(package: Package) -> None:
     given, text = package.surroundings, package.text().replace("\x1a", " ")
-    reading = _read(text, package.file, Modules(Lines(), package), given.variables, given.used)
+    reading = read_program(
+        text, package.file, Modules(Lines(), package), given.variables, given.used
+    )
     package.scripts.has_includes |= bool(given.used)
     package.add_in_order(reading.pieces(package, lambda sent: dialect_of(sent, given)))
 
 
-def scan_python(text: str, variables: Mapping[str, str]) -> list[Piece]:
-    """The SQL that a program runs, and its DataFrame writes restated as SQL, in order."""
-    return _read(text, "", Modules(Lines()), variables, ()).texts()
-
-
-def _read(
+def read_program(
     text: str, file: str, modules: Modules, variables: Mapping[str, str], used: Collection[str]
 ) -> Reading:
     module, faults = parse(text, modules.lines.add(text, file))

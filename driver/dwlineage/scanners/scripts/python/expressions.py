@@ -8,6 +8,8 @@ from dataclasses import replace
 from operator import methodcaller
 from typing import Any
 
+from dwlineage.scanners.scripts.findings import SECRET_NAME
+from dwlineage.scanners.scripts.paths import MAX_TURNS, Choice, Paths
 from dwlineage.scanners.scripts.python.library import Library
 from dwlineage.scanners.scripts.python.lines import Lines
 from dwlineage.scanners.scripts.python.operators import operate, truth
@@ -31,8 +33,6 @@ from dwlineage.scanners.scripts.python.values import (
     made_of,
     supplied,
 )
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
-from dwlineage.scanners.scripts.shell.paths import MAX_TURNS, Choice, Paths
 from dwlineage.strings.built import Built, either
 
 Reader = Callable[[ast.expr], object]  # `value` or `open_value`

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from dwlineage.scanners.scripts.paths import Leave, Paths
 from dwlineage.scanners.scripts.python.expressions import LENDER, Evaluator, decorators
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.operators import truth
@@ -24,7 +25,6 @@ from dwlineage.scanners.scripts.python.values import (
     iterated,
     last_word,
 )
-from dwlineage.scanners.scripts.shell.paths import Leave, Paths
 from dwlineage.strings.built import Built
 
 _MAX_CALL_DEPTH = 20

@@ -3,8 +3,8 @@
 import ast
 from operator import ge, gt, le, lt
 
+from dwlineage.scanners.scripts.paths import MAX_TURNS
 from dwlineage.scanners.scripts.python.values import Instance, Perhaps, Unknown, as_text
-from dwlineage.scanners.scripts.shell.paths import MAX_TURNS
 from dwlineage.strings.built import Built, concat
 
 _MAX_NUMBER = 10**18

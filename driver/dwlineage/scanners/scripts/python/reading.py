@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import cache
 
 from dwlineage.records import Connection, Piece, Stage
+from dwlineage.scanners.scripts.findings import TOO_LARGE
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.python.interpreter import Interpreter
 from dwlineage.scanners.scripts.python.joining import joined
 from dwlineage.scanners.scripts.python.libraries.airflow import Airflow
@@ -19,8 +21,6 @@ from dwlineage.scanners.scripts.python.libraries.dataframes.storage import Stora
 from dwlineage.scanners.scripts.python.libraries.standard import Processes, Standard
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.sent import Sent
-from dwlineage.scanners.scripts.shell.findings import TOO_LARGE
-from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.scanners.shared.package import Package
 from dwlineage.strings.built import TooLarge
 

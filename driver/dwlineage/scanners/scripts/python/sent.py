@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from dwlineage.records import Connection, Piece
+from dwlineage.scanners.scripts.findings import Findings
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.python.pasted import with_subqueries
-from dwlineage.scanners.scripts.shell.findings import Findings
-from dwlineage.scanners.scripts.shell.paths import Paths
 
 _OPENING = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*+"
 _VIEW = re.compile(

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.shell.findings import TOO_LARGE
+from dwlineage.scanners.scripts.findings import TOO_LARGE
 
 _MAX_REPAIRS = 300
 _MAX_FAULTS = 10

@@ -8,7 +8,7 @@ import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
+from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.strings.built import Built, hole
 
 FETCH_MARK = re.compile(r"(?i)__fetch(\d+)(?=(?:__fetch\d+)*\})")  # `pasted` explains it.

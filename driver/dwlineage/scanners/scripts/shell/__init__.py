@@ -4,8 +4,6 @@ from dwlineage.scanners.scripts.embedded import scan_program
 from dwlineage.scanners.scripts.shell.interpreter import scan_shell
 from dwlineage.scanners.shared.package import Package
 
-__all__ = ["scan", "scan_shell"]
-
 
 def scan(package: Package) -> None:
     scan_program(package, scan_shell)

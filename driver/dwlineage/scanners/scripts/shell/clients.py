@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME, Findings, looks_like_sql
+from dwlineage.scanners.scripts.findings import SECRET_NAME, Findings, looks_like_sql
 from dwlineage.strings.built import EMPTY, Built, concat, hole
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from dwlineage.scanners.scripts.findings import Findings, looks_like_sql
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.shell import programs
 from dwlineage.scanners.scripts.shell.clients import CLIENTS, client_named, read_options, run_client
 from dwlineage.scanners.scripts.shell.expansion import Expander
 from dwlineage.scanners.scripts.shell.filters import output_of
-from dwlineage.scanners.scripts.shell.findings import Findings, looks_like_sql
-from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.scanners.scripts.shell.sqoop import run_sqoop
 from dwlineage.scanners.scripts.shell.syntax import Array, Literal, Word, bare
 from dwlineage.strings.built import EMPTY, Built, concat

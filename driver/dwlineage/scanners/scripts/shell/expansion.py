@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME
-from dwlineage.scanners.scripts.shell.paths import MAX_TURNS, Paths
+from dwlineage.scanners.scripts.findings import SECRET_NAME
+from dwlineage.scanners.scripts.paths import MAX_TURNS, Paths
 from dwlineage.scanners.scripts.shell.syntax import (
     Array,
     Block,

@@ -7,18 +7,18 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.shell import programs
-from dwlineage.scanners.scripts.shell import syntax as sh
-from dwlineage.scanners.scripts.shell.commands import Commands, is_assignment
-from dwlineage.scanners.scripts.shell.expansion import Expander
-from dwlineage.scanners.scripts.shell.findings import (
+from dwlineage.scanners.scripts.findings import (
     TOO_LARGE,
     Findings,
     is_unknown,
     looks_like_sql,
 )
+from dwlineage.scanners.scripts.paths import MAX_TURNS, Action, Leave, Paths
+from dwlineage.scanners.scripts.shell import programs
+from dwlineage.scanners.scripts.shell import syntax as sh
+from dwlineage.scanners.scripts.shell.commands import Commands, is_assignment
+from dwlineage.scanners.scripts.shell.expansion import Expander
 from dwlineage.scanners.scripts.shell.parser import parse
-from dwlineage.scanners.scripts.shell.paths import MAX_TURNS, Action, Leave, Paths
 from dwlineage.strings.built import EMPTY, Built, TooLarge, concat
 
 _DECLARATIONS = {"export", "local", "declare", "typeset", "readonly"}

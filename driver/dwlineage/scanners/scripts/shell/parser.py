@@ -7,7 +7,7 @@ here-document at a procedure's `END;`.
 import re
 
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.shell.findings import TOO_LARGE
+from dwlineage.scanners.scripts.findings import TOO_LARGE
 from dwlineage.scanners.scripts.shell.syntax import (
     Block,
     Case,

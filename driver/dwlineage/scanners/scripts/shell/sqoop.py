@@ -1,18 +1,10 @@
 """Restates a Sqoop transfer as Hive SQL."""
 
-import logging
 import re
 
-import sqlglot
-from sqlglot import exp
-
-from dwlineage.scanners.scripts.shell.findings import Findings, is_unknown
-from dwlineage.strings.built import EMPTY, HOLE, Built
-
-_URL_DATABASE = re.compile(
-    r"(?:databaseName|database)=([^;,&/]+)|^jdbc:(?:mysql|mariadb)://[^/]*/([^?;/]+)", re.I
-)
-_AFTER_FROM = re.compile(r"\b(?:from|join)\s+(?=[\w${}`]+(?![\w${}`.(]))", re.I)
+from dwlineage.scanners.scripts.findings import Findings, is_unknown
+from dwlineage.scanners.scripts.jdbc import jdbc_schema, qualified, qualify_tables
+from dwlineage.strings.built import EMPTY, Built
 
 
 def run_sqoop(arguments: list[Built], findings: Findings, line: int) -> None:
@@ -99,50 +91,3 @@ _TOOLS = {
     "eval": _Transfer.eval,
     "import-all-tables": _Transfer.import_all,
 }
-
-
-def jdbc_schema(url: str) -> str:
-    """What a JDBC URL puts before a bare table name, as SQL; nothing if it does not say."""
-    if url.startswith("jdbc:postgresql:"):
-        found = re.search(r"currentSchema=(\w+)", url)
-        return found[1] if found else "public"
-    found = _URL_DATABASE.search(url)
-    if found is None:
-        return ""
-    name = found[1] or found[2]
-    name = name if re.fullmatch(r"[\w${}]+", name) else f"`{name}`"
-    return f"{name}.dbo" if url.startswith("jdbc:sqlserver:") else name
-
-
-def qualified(schema: str, table: str) -> str:
-    if schema.endswith(".dbo") and table.count(".") == 1:  # It lacks only its database.
-        return f"{schema.removesuffix('.dbo')}.{table}"
-    return f"{schema}.{table}" if schema and table and "." not in table else table
-
-
-def qualify_tables(query: str, schema: str) -> str:
-    """Names the schema in the text itself: a USE would outlast the statement."""
-    if not schema:
-        return query
-    for start in sorted(_bare_table_offsets(query), reverse=True):
-        query = f"{query[:start]}{schema}.{query[start:]}"
-    return query
-
-
-def _bare_table_offsets(query: str) -> set[int]:
-    same_length = HOLE.sub(lambda found: "_" * len(found[0]), query)
-    logger = logging.getLogger("sqlglot")
-    was_disabled, logger.disabled = logger.disabled, True
-    try:
-        tree = sqlglot.parse_one(same_length, dialect="mysql")
-    except (sqlglot.errors.SqlglotError, RecursionError):
-        return {found.end() for found in _AFTER_FROM.finditer(query)}
-    finally:
-        logger.disabled = was_disabled
-    local = {cte.alias for cte in tree.find_all(exp.CTE)}
-    return {
-        table.this.meta["start"]
-        for table in tree.find_all(exp.Table)
-        if isinstance(table.this, exp.Identifier) and not table.db and table.name not in local
-        if "start" in table.this.meta
-    }

@@ -14,7 +14,7 @@ from dwlineage.scanners.etl.adf.sql import value_of
 from dwlineage.scanners.etl.adf.unknowns import as_text, cells_in, is_known
 from dwlineage.scanners.shared import values
 from dwlineage.scanners.shared.expressions import Expressions, Token, nested, split
-from dwlineage.scanners.shared.values import as_role, combined, lost
+from dwlineage.scanners.shared.values import combined, lost, with_role
 
 _AGGREGATES = words(
     "sum avg mean min max count countdistinct countall countalldistinct first last collect"
@@ -204,7 +204,5 @@ def _call(function: str, arguments: list[Value]) -> Value | None:
         name = "coalesce" if name == "iifnull" else "cast"
     elif name not in _AGGREGATES:
         return None
-    parts = [
-        as_role(it, Role.CONDITION) if n in conditions else it for n, it in enumerate(arguments)
-    ]
+    parts = with_role(arguments, conditions, Role.CONDITION)
     return combined(parts, "", 0, name, Kind.AGGREGATE if name in _AGGREGATES else None)

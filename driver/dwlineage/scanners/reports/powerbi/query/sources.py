@@ -53,16 +53,7 @@ _CONNECTORS = {
     "AmazonAthena.Databases": Connector("athena"),
     "StarburstPresto.Contents": Connector("trino"),
 }
-WITH_FOREIGN_KEYS = (
-    "sql server",
-    "postgres",
-    "mysql",
-    "mariadb",
-    "oracle",
-    "teradata",
-    "db2",
-    "sybase",
-)
+WITH_FOREIGN_KEYS = {"sql server", *words("postgres mysql mariadb oracle teradata db2 sybase")}
 _BY_STRING = ("Odbc.DataSource", "Odbc.Query", "OleDb.DataSource", "OleDb.Query")
 _ADDRESSED = words(
     "File.Contents Web.Contents Web.BrowserContents Folder.Files Folder.Contents OData.Feed "

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from dwlineage.scanners.scripts.findings import SECRET_NAME, Findings
 from dwlineage.scanners.scripts.python.libraries.databases import dialect_of
 from dwlineage.scanners.scripts.python.libraries.standard import Processes
 from dwlineage.scanners.scripts.python.library import Library, Program
@@ -18,7 +19,6 @@ from dwlineage.scanners.scripts.python.values import (
     as_text,
     by_name,
 )
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME, Findings
 from dwlineage.strings.built import Built
 
 _INCLUDE = re.compile(r"""\s*\{%-?\s*include\s+['"]([^'"]+)['"]\s*-?%\}[\s;]*""")

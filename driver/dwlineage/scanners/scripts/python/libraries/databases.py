@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.records import Connection
+from dwlineage.scanners.scripts.findings import looks_like_sql
 from dwlineage.scanners.scripts.python.library import Library
 from dwlineage.scanners.scripts.python.pasted import not_followed
 from dwlineage.scanners.scripts.python.sent import Sent
@@ -20,7 +21,7 @@ from dwlineage.scanners.scripts.python.values import (
     as_text,
     fetches_in,
 )
-from dwlineage.scanners.scripts.shell.findings import looks_like_sql
+from dwlineage.scanners.shared.connections import database_in
 from dwlineage.strings.built import Built, concat
 
 SPARK = "spark"  # the dialect that DataFrames are restated in
@@ -53,11 +54,6 @@ _ONLY_HANDLES_TEXT = re.compile(
 )
 _FETCHES = ("fetchone", "fetchall", "fetchmany", "fetchval", "scalar", "get_first", "get_records")
 _WRITES = re.compile(r"(?i)\b(?:insert|update|delete|merge|create|call|exec|execute)\s")
-# In a connection string, or as the path of a URL.
-_DATABASE_NAME = re.compile(
-    r"(?i)\b(?:database|databasename|dbname|initial catalog)\s*=\s*\{?([\w -]+)\}?(?:[;&]|$)"
-    r"|://[^/;]*/([\w-]+)(?:[?/]|$)"
-)
 _LINK = re.compile(r"#(\d+)")  # in an origin, the number of the connection that it goes through
 
 
@@ -65,11 +61,11 @@ def connection_to(driver: str, dialect: str, address: str) -> Connection | None:
     """It is named for its database, or else for its driver. None for Spark itself."""
     if DIALECTS[dialect].is_akin_to(DIALECTS[SPARK]):
         return None
-    found = _DATABASE_NAME.search(address)
-    database = found and (found[1] or found[2])
+    own, database = DIALECTS[dialect], database_in(address).strip("{}")
+    if own.users_are_schemas or not re.fullmatch(r"[\w -]+", database):
+        return Connection(driver, dialect)
     # As with psql's `\connect`, the database is no part of the names in PostgreSQL.
-    is_named = not DIALECTS[dialect].is_akin_to(DIALECTS["postgres"])
-    return Connection(database or driver, dialect, database if is_named else None)
+    return Connection(database, dialect, None if own.is_akin_to(DIALECTS["postgres"]) else database)
 
 
 def dialect_of(names: str) -> str | None:

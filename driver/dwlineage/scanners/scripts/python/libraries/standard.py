@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from dwlineage.scanners.scripts.findings import SECRET_NAME, Findings, looks_like_sql
+from dwlineage.scanners.scripts.paths import MAX_TURNS
 from dwlineage.scanners.scripts.python.library import Library, Program
 from dwlineage.scanners.scripts.python.strings import DOLLAR, JINJA, string_method, substituted
 from dwlineage.scanners.scripts.python.values import (
@@ -19,9 +21,7 @@ from dwlineage.scanners.scripts.python.values import (
     iterated,
     supplied,
 )
-from dwlineage.scanners.scripts.shell.findings import SECRET_NAME, Findings, looks_like_sql
 from dwlineage.scanners.scripts.shell.interpreter import scan_commands
-from dwlineage.scanners.scripts.shell.paths import MAX_TURNS
 from dwlineage.strings.built import Built, concat
 
 _LOOKUPS = ("os.getenv", "environ.get", "Variable.get", "widgets.get", "conf.get")

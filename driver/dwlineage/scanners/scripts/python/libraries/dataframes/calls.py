@@ -4,6 +4,8 @@ import ast
 import re
 from dataclasses import dataclass, replace
 
+from dwlineage.dialects import words
+from dwlineage.scanners.scripts.findings import Findings, is_unknown
 from dwlineage.scanners.scripts.python.identifiers import with_names_filled_in
 from dwlineage.scanners.scripts.python.libraries.databases import SQL_KEYWORDS, Databases
 from dwlineage.scanners.scripts.python.libraries.dataframes import columns, steps
@@ -34,7 +36,6 @@ from dwlineage.scanners.scripts.python.values import (
     by_name,
     last_word,
 )
-from dwlineage.scanners.scripts.shell.findings import Findings, is_unknown
 from dwlineage.strings.built import Built, hole
 
 _SPARK = re.compile(r"spark|sql_?context|hive_?context", re.I)
@@ -45,17 +46,7 @@ _NOT_SPARK_FUNCTIONS = re.compile(
     r"|any|all|map|next|type|bool|reversed|locals|globals|vars|getattr|hasattr|[A-Z_].*"
 )
 _ONLY_ON_FRAMES = {"withColumn", "withColumnRenamed", "selectExpr", "writeTo", *TEMP_VIEW_METHODS}
-_READER_METHODS = {
-    "format",
-    "option",
-    "options",
-    "schema",
-    "load",
-    "table",
-    "jdbc",
-    "synapsesql",
-    *FILE_FORMATS,
-}
+_READER_METHODS = words("format option options schema load table jdbc synapsesql") | FILE_FORMATS
 _CLOCK = re.compile(r"^(?:datetime|time|uuid|random|decimal)\b")
 _STORES = re.compile(r"write|save|insert|upsert|export|sink|store|persist|(?:^|_)to_", re.I)
 

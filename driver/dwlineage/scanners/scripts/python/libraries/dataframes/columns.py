@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, replace
 
 from dwlineage.dialects import words
+from dwlineage.scanners.scripts.findings import is_unknown
 from dwlineage.scanners.scripts.python.values import Call, Unknown, as_string, last_word
-from dwlineage.scanners.scripts.shell.findings import is_unknown
 from dwlineage.strings.built import HOLE, MAX_SIZE, Built, TooLarge
 
 # A reference's owner (a frame or an alias) is kept between these until the FROM clause is known.
@@ -20,90 +20,23 @@ _OPERATORS: dict[type, str] = {
     ast.BitAnd: "AND", ast.BitOr: "OR",
     ast.Eq: "=", ast.NotEq: "<>", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
-# How many leading arguments name columns; a string after them is a constant.
-_LEADING_COLUMNS = dict.fromkeys(
-    [
-        "date_format",
-        "to_date",
-        "to_timestamp",
-        "unix_timestamp",
-        "from_unixtime",
-        "regexp_replace",
-        "regexp_extract",
-        "split",
-        "substring_index",
-        "lpad",
-        "rpad",
-        "translate",
-        "trunc",
-        "instr",
-        "get_json_object",
-        "json_tuple",
-        "from_json",
-        "array_contains",
-        "array_join",
-        "array_remove",
-        "element_at",
-        "from_utc_timestamp",
-        "to_utc_timestamp",
-        "next_day",
-        "window",
-        "decode",
-        "encode",
-        "lag",
-        "lead",
-        "sha2",
-        "from_csv",
-        "from_xml",
-        "to_json",
-        "regexp_extract_all",
-        "array_position",
-        "array_append",
-        "session_window",
-    ],
-    1,
+# Only their first argument names a column; a string after it is a constant.
+_COLUMN_FIRST = words(
+    "date_format to_date to_timestamp unix_timestamp from_unixtime regexp_replace "
+    "regexp_extract split substring_index lpad rpad translate trunc instr get_json_object "
+    "json_tuple from_json array_contains array_join array_remove element_at from_utc_timestamp "
+    "to_utc_timestamp next_day window decode encode lag lead sha2 from_csv from_xml to_json "
+    "regexp_extract_all array_position array_append session_window"
 )
 _CONSTANT_FIRST = {"concat_ws", "date_trunc", "format_string", "locate"}
 _RENAMED = {"mean": "avg", "substr": "substring", "rowNumber": "row_number"}
 _DISTINCT = re.compile(r"(count|sum)_?[dD]istinct")
 _TYPES = {"integer": "int", "long": "bigint", "short": "smallint", "byte": "tinyint"}
-_RESERVED = frozenset(
-    [
-        "all",
-        "and",
-        "as",
-        "by",
-        "case",
-        "cast",
-        "distinct",
-        "else",
-        "end",
-        "from",
-        "group",
-        "having",
-        "in",
-        "is",
-        "join",
-        "limit",
-        "not",
-        "null",
-        "on",
-        "or",
-        "order",
-        "select",
-        "table",
-        "then",
-        "to",
-        "union",
-        "when",
-        "where",
-        "with",
-        *words("between cross current_date desc exists false fetch for full inner interval into"),
-        *words(
-            "lateral left like natural offset outer over partition pivot qualify right set true"
-        ),
-        *words("using values window"),
-    ]
+_RESERVED = words(
+    "all and as by case cast distinct else end from group having in is join limit not null on "
+    "or order select table then to union when where with between cross current_date desc exists "
+    "false fetch for full inner interval into lateral left like natural offset outer over "
+    "partition pivot qualify right set true using values window"
 )
 
 
@@ -218,7 +151,7 @@ def function(call: Call) -> object:
     arguments = []
     for index, value in enumerate(call.values):
         is_constant = (
-            index >= _LEADING_COLUMNS.get(name, len(call.args))
+            index >= (1 if name in _COLUMN_FIRST else len(call.args))
             or (index == 0 and name in _CONSTANT_FIRST)
             or (index > 0 and isinstance(value, Unknown) and not is_any_column(value))
         ) and not (index == 0 and not call.args and name not in _CONSTANT_FIRST)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from dwlineage.scanners.scripts.findings import is_unknown
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import (
     OWNER,
     Column,
@@ -15,7 +16,6 @@ from dwlineage.scanners.scripts.python.libraries.dataframes.steps import as_fram
 from dwlineage.scanners.scripts.python.libraries.dataframes.storage import Storage
 from dwlineage.scanners.scripts.python.library import Library
 from dwlineage.scanners.scripts.python.values import Call, Unknown, as_string, by_name
-from dwlineage.scanners.scripts.shell.findings import is_unknown
 from dwlineage.strings.built import Built
 
 _CASES = {

@@ -1,9 +1,7 @@
 """The names of a DataFrame's columns, where the program's own text tells them."""
 
-import logging
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -12,6 +10,7 @@ from dwlineage.scanners.scripts.python.libraries.dataframes.carried import witho
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
 from dwlineage.scanners.scripts.python.library import Library
 from dwlineage.scanners.scripts.python.values import Call, Unknown, as_items, as_string, iterated
+from dwlineage.scanners.scripts.sql_trees import tree_of
 from dwlineage.strings.built import HOLE, Built
 
 Names = tuple[str, ...] | None  # None: they are not all known
@@ -84,25 +83,9 @@ def names_of(frame: Frame, view: Callable[[str], str | None]) -> Names:
     return _of_query(_parsed(frame.query()), of_table)
 
 
-@contextmanager
-def _silenced() -> Iterator[None]:
-    logger = logging.getLogger("sqlglot")
-    was_disabled, logger.disabled = logger.disabled, True
-    try:
-        yield
-    finally:
-        logger.disabled = was_disabled
-
-
 @lru_cache(maxsize=512)
 def _parsed(query: str) -> Any:
-    import sqlglot
-
-    try:
-        with _silenced():
-            return sqlglot.parse_one(HOLE.sub(_GAP, without_marks(query)), dialect="spark")
-    except (sqlglot.errors.SqlglotError, RecursionError):
-        return None
+    return tree_of(HOLE.sub(_GAP, without_marks(query)), "spark")
 
 
 def _of_query(query: Any, of_table: Callable[[str], Names]) -> Names:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from functools import partial
 
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import column, condition, quote
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
 from dwlineage.scanners.scripts.python.libraries.dataframes.steps import as_frame
 from dwlineage.scanners.scripts.python.libraries.dataframes.storage import Storage
 from dwlineage.scanners.scripts.python.library import Library, Program
 from dwlineage.scanners.scripts.python.values import Call, Function, Unknown, as_string, by_name
-from dwlineage.scanners.scripts.shell.paths import Paths
 from dwlineage.strings.built import Built
 
 _MODULES = ("dlt.", "pyspark.pipelines.")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from dwlineage.dialects import words
 from dwlineage.scanners.scripts.python.libraries.dataframes import carried
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import (
     COLUMNS_OF,
@@ -30,46 +31,12 @@ from dwlineage.scanners.scripts.python.values import (
 )
 from dwlineage.strings.built import Built
 
-_SAME_ROWS = frozenset(
-    [
-        "cache",
-        "persist",
-        "unpersist",
-        "repartition",
-        "coalesce",
-        "repartitionByRange",
-        "hint",
-        "checkpoint",
-        "orderBy",
-        "sort",
-        "localCheckpoint",
-        "sortWithinPartitions",
-        "limit",
-        "sample",
-        "withWatermark",
-        "copy",
-        "reset_index",
-        "sort_values",
-        "astype",
-        "offset",
-        "observe",
-        "withMetadata",
-        "to",
-        "sampleBy",
-    ]
+_SAME_ROWS = words(
+    "cache persist unpersist repartition coalesce repartitionByRange hint checkpoint orderBy "
+    "sort localCheckpoint sortWithinPartitions limit sample withWatermark copy reset_index "
+    "sort_values astype offset observe withMetadata to sampleBy"
 )
-_NOT_FRAMES = frozenset(
-    [
-        "count",
-        "show",
-        "head",
-        "printSchema",
-        "isEmpty",
-        "explain",
-        "display",
-        "tail",
-    ]
-)
+_NOT_FRAMES = words("count show head printSchema isEmpty explain display tail")
 _SET_OPERATORS = {
     "union": "UNION ALL",
     "unionAll": "UNION ALL",

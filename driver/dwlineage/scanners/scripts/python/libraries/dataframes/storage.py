@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from dwlineage.dialects import DIALECTS
+from dwlineage.dialects import DIALECTS, words
 from dwlineage.records import Piece
+from dwlineage.scanners.scripts.findings import is_unknown
+from dwlineage.scanners.scripts.jdbc import jdbc_schema, qualified, qualify_tables
 from dwlineage.scanners.scripts.python.libraries.databases import connection_to, dialect_of
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import quote
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
@@ -22,8 +24,6 @@ from dwlineage.scanners.scripts.python.values import (
     as_string,
     by_name,
 )
-from dwlineage.scanners.scripts.shell.findings import is_unknown
-from dwlineage.scanners.scripts.shell.sqoop import jdbc_schema, qualified, qualify_tables
 from dwlineage.scanners.shared.values import is_query
 from dwlineage.strings.built import Built
 
@@ -34,13 +34,10 @@ _ENDING = re.compile(r";(?:\s|;|--[^\n]*+)*+\Z")
 _LIVE = re.compile(r"(?i)\b((?:from|join|stream)[\s(]+)live\.")
 _TAKE_TABLES = ("bigquery", "iceberg")  # formats that take a table's name in place of a path
 _NOT_STORED = ("console", "memory", "noop", "batches")
-TEMP_VIEW_METHODS = {
-    "createOrReplaceTempView",
-    "createTempView",
-    "registerTempTable",
-    "createGlobalTempView",
-    "createOrReplaceGlobalTempView",
-}
+TEMP_VIEW_METHODS = words(
+    "createOrReplaceTempView createTempView registerTempTable createGlobalTempView "
+    "createOrReplaceGlobalTempView"
+)
 
 
 @dataclass(frozen=True, slots=True)

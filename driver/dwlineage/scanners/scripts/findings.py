@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.records import Piece
-from dwlineage.scanners.scripts.shell.paths import Paths
+from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.strings.built import HOLE, Built, Fragment, concat
 
 SECRET_NAME = re.compile(
