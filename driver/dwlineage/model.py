@@ -618,6 +618,12 @@ Action = (
 )
 
 Status = Literal["parsed", "partial", "failed", "skipped"]
+JumpKind = Literal["exit", "continue", "return", "raise", "goto"]
+
+
+class Job(NamedTuple):
+    name: str
+    kind: str
 
 
 @dataclass(slots=True, eq=False)
@@ -629,14 +635,14 @@ class Statement:
     sql: str
     status: Status = "parsed"
     error: str | None = None
-    job: tuple[str, str] | None = None  # the name and kind of what it is a part of
+    job: Job | None = None  # what it is a part of
     gist: int | None = None  # see `parse.gist`; None if it is no SQL
     is_variant: bool = False  # see `Piece`
     gap: str | None = None  # the first reason why some of its lineage may not have been found
 
     @property
     def actor(self) -> str:
-        return self.job[0] if self.job else self.file
+        return self.job.name if self.job else self.file
 
     def remark(self, text: str) -> None:
         if self.error is None:
@@ -735,7 +741,7 @@ class Block:
 
 @dataclass(slots=True)
 class Jump:
-    to: Literal["exit", "continue", "return", "raise", "goto"]
+    to: JumpKind
     label: str | None = None  # or the name of the error
 
 

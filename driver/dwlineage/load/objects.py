@@ -106,7 +106,7 @@ class Objects:
     def actor(self, actor: Key | str) -> int:
         if isinstance(actor, str):
             if (first := self.unit.found.jobs.get(actor)) and first.job:
-                return self._declare(actor, first.job[1], None, DEFINED, first)
+                return self._declare(actor, first.job.kind, None, DEFINED, first)
             return self._declare(actor, "script", None, DEFINED, Statement(actor, 1, ""))
         return number("routine", self.routine_name(actor))
 

@@ -14,6 +14,7 @@ from dwlineage.model import (
     Branch,
     Declare,
     Jump,
+    JumpKind,
     Label,
     Loop,
     Node,
@@ -56,6 +57,7 @@ from dwlineage.parse.variables import (
 
 MAX_DEPTH = 200
 
+_JUMPS: dict[str, JumpKind] = {"goto": "goto", "continue": "continue", "iterate": "continue"}
 _BLOCK_END = r"end(?! (?:transaction|work|logging)\b)|else|elsif|elseif|when|exception|until"
 _TRANSACTION = r"begin(?:\s*(?:;|\Z)| (?:transaction|tran|work|isolation|read|name|logging|query))"
 _SUBSCRIPT = r"(?:\s*\[[^;]*?\]|\s*\((?:[^();]|\([^();]*\))*\)|\s*\.\s*\w+)*"
@@ -425,8 +427,7 @@ class Blocks:
 
     def _jump(self, word: str, span: Span) -> list[Node]:
         label = None if span.at("when") or not span.at(IDENTIFIER) else span.name()[-1]
-        to = "goto" if word == "goto" else "continue" if word in ("continue", "iterate") else "exit"
-        jump = Jump(to, label)  # type: ignore[arg-type]
+        jump = Jump(_JUMPS.get(word, "exit"), label)
         if span.take("when"):
             return if_then(condition(span), [jump])
         return [jump] if self.procedural else []

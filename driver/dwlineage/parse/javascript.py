@@ -21,6 +21,7 @@ from dwlineage.model import (
     Formula,
     Item,
     Jump,
+    JumpKind,
     Loop,
     Name,
     Node,
@@ -42,7 +43,11 @@ from dwlineage.scan.trees import Tree, fault_in, javascript, parts_of, text_of
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _LOOPS = ("for_statement", "while_statement", "do_statement")
-_JUMPS = {"break_statement": "exit", "continue_statement": "continue", "throw_statement": "raise"}
+_JUMPS: dict[str, JumpKind] = {
+    "break_statement": "exit",
+    "continue_statement": "continue",
+    "throw_statement": "raise",
+}
 _EACH = ("forEach", "map")
 _MAX_CALLS = 2000  # that are read in place
 _MAX_DEPTH = 8
@@ -117,7 +122,7 @@ class _Script:
         elif kind == "return_statement":
             self._return(tree, self.value(parts[0]) if parts else None)
         elif kind in _JUMPS:
-            self.out.append(Jump(_JUMPS[kind]))  # type: ignore[arg-type]
+            self.out.append(Jump(_JUMPS[kind]))
         elif kind == "variable_declarator":
             self._declare(tree)
         elif kind.endswith(("program", "block", "statement", "declaration", "clause")):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dwlineage.dialects import DEFAULT, DIALECTS
 from dwlineage.errors import reason_of
-from dwlineage.model import Node, Staged, Start, Statement, Step, Use
+from dwlineage.model import Job, Node, Staged, Start, Statement, Step, Use
 from dwlineage.parse.blocks import Blocks
 from dwlineage.parse.escapes import hide_escapes
 from dwlineage.parse.guards import place_guards
@@ -62,7 +62,7 @@ def parse_piece(piece: Piece, text: Text | None = None) -> list[Node]:
     nodes = _nodes(piece, text)
     for step in steps_in(nodes) if piece.doubt or piece.job or piece.is_variant else ():
         step.statement.is_variant = piece.is_variant
-        step.statement.job = (piece.job, piece.job_kind) if piece.job else None
+        step.statement.job = Job(piece.job, piece.job_kind) if piece.job else None
         if piece.doubt:
             step.statement.doubt(piece.doubt)
     return nodes

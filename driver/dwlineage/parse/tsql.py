@@ -8,6 +8,7 @@ from dwlineage.model import (
     Block,
     Branch,
     Jump,
+    JumpKind,
     Label,
     Loop,
     Node,
@@ -28,6 +29,7 @@ from dwlineage.parse.steps import condition, failed, skipped, statement_at, step
 from dwlineage.parse.variables import Variables, opened, read_assignments, read_fetch
 
 _ROUTINE = "(?:create(?: or (?:alter|replace))?|alter) (proc|procedure|function|trigger)"
+_JUMPS: dict[str, JumpKind] = {"break": "exit", "continue": "continue", "goto": "goto"}
 _MERE_MESSAGE = r"\([^,]*,\s*(?:\d|10)\s*,"  # by its severity
 
 
@@ -176,9 +178,8 @@ class Batch:
         whole = next_statement(self.span)
         span = whole.copy()
         word = span.skip()
-        if word in ("break", "continue", "goto"):
-            to = {"break": "exit"}.get(word, word)
-            return [Jump(to, span.skip() or None)]  # type: ignore[arg-type]
+        if word in _JUMPS:
+            return [Jump(_JUMPS[word], span.skip() or None)]
         if word == "throw":
             return [*skipped(whole), Jump("raise")]
         if word == "raiserror" and self._tries and not span.at(_MERE_MESSAGE):

@@ -46,7 +46,7 @@ def _skimmed(statement: Statement, found: Findings, has_mappings: bool) -> Skim:
             skim.add_anything()
     elif not (_is_sql(statement) or texts or has_mappings):
         skim.add_anything()
-    if statement.job and statement.job[1] == "report":
+    if statement.job and statement.job.kind == "report":
         skim.written = Reach()
     return skim
 
