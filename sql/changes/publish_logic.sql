@@ -12,12 +12,24 @@ BEGIN
     IF to_regclass('pg_temp.rewritten') IS NULL THEN
         RETURN;
     END IF;
-    v_units := ARRAY(TABLE pg_temp.rewritten);
+    v_units := ARRAY(SELECT unit_id FROM pg_temp.rewritten);
     CREATE TEMP TABLE new_logic AS SELECT * FROM lineage_store.logic_of(v_units);
     ANALYZE pg_temp.old_logic, pg_temp.new_logic, pg_temp.old_detail, pg_temp.old_subject;
     -- A store from before there were gists has only the text.
     UPDATE pg_temp.old_logic AS old SET gist = new.gist
     FROM pg_temp.new_logic AS new WHERE old.gist IS NULL AND old.sql = new.sql;
+    -- Release 0.1.0 kept the rows of data that are now passed over. They were never logic.
+    IF EXISTS (SELECT FROM pg_temp.rewritten WHERE has_new_parser) THEN
+        WITH passed_over AS (
+            DELETE FROM pg_temp.new_logic WHERE sql LIKE '%/* rows of data */%' RETURNING subject
+        )
+        DELETE FROM pg_temp.old_logic
+        WHERE subject IN (TABLE passed_over) AND sql ~* '^(insert|replace)\s.*\mvalues?\M'
+          AND NOT EXISTS (
+              SELECT FROM pg_temp.new_logic AS kept
+              WHERE kept.sql = old_logic.sql AND kept.sql NOT LIKE '%/* rows of data */%'
+          );
+    END IF;
 
     CREATE TEMP TABLE differing AS
     WITH counted AS (

@@ -7,12 +7,18 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from dwlineage.load.loader import Loader
 from dwlineage.store.programs import find_program
 from dwlineage.store.upgrade import upgrade
 from product import Product
-from public import answers, public_names
+from public import FROZEN_FOLDER, answers, public_names
 
 RELEASES = sorted(path.parent for path in Path(__file__).parents[1].glob("releases/*/store.sql"))
+# Release 0.1.0 was frozen without its files. These rows replace those of its store: it wrote them
+# when it was used in the same way and had also loaded packages, a dump and rows of data.
+WITH_PACKAGES = Path(__file__).with_name("packages-0.1.0")
+WITH_FILES = [WITH_PACKAGES, *(each for each in RELEASES if (each / "files.json").exists())]
+KEPT_BY_A_REFRESH = ("tags", "tagged", "usage", "schedule_gaps", "indicators", "column_edges_at(1)")
 SCHEMA = """
     SELECT table_name || column_name || data_type || is_nullable FROM information_schema.columns
     WHERE table_schema LIKE 'lineage%'
@@ -63,7 +69,7 @@ def test_a_released_store_gives_the_same_answers(release, upgraded):
 def test_a_released_store_takes_loads_and_ends_as_a_new_one_does(release, upgraded, other_product):
     code = "CREATE TABLE dw.sales (id int, more int)"
     upgraded.load(code)  # The other source's files are gone, so its stored code is read again.
-    assert upgraded.pairs() == {
+    assert upgraded.pairs("column_edges WHERE target ~ '^(dw|rpt)[.]'") == {
         ("dw.sales.id", "rpt.sales.id"),
         ("dw.sales.more", "rpt.sales.more"),
     }
@@ -71,6 +77,59 @@ def test_a_released_store_takes_loads_and_ends_as_a_new_one_does(release, upgrad
     assert len(upgraded.rows("SELECT * FROM lineage.column_edges_at(1)")) == 3
     other_product.load(code)
     assert upgraded.rows(SCHEMA) == other_product.rows(SCHEMA)
+
+
+def restore_with_files(frozen, dsn, folder):
+    for name, text in json.loads((frozen / "files.json").read_text()).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode("latin-1"))
+    with psycopg.connect(dsn, autocommit=True) as connection:
+        if frozen == WITH_PACKAGES:
+            connection.execute((RELEASES[0] / "store.sql").read_bytes())
+        dump = (frozen / "store.sql").read_bytes()
+        connection.execute(dump.replace(FROZEN_FOLDER.encode(), bytes(folder)))
+
+
+@pytest.mark.parametrize("frozen", WITH_FILES, ids=lambda path: path.name)
+def test_the_first_refresh_is_right_and_reports_no_false_change(
+    frozen, dsn, tmp_path, other_product
+):
+    def kept():
+        query = "SELECT answer::text FROM lineage.{} AS answer"
+        return {(it, row) for it in KEPT_BY_A_REFRESH for row in product.rows(query.format(it))}
+
+    restore_with_files(frozen, dsn, tmp_path / "warehouse")
+    product = Product(dsn, tmp_path)
+    with product.connection:
+        upgrade(product.connection, force=True)
+        [(last_load,)] = product.rows("SELECT max(id) FROM lineage.loads")
+        before, loader = kept(), Loader(product.connection)
+        assert [loss for summary in loader.refresh() for loss in summary.losses] == []
+        assert product.rows("SELECT * FROM lineage.logic_diff(%s)", last_load) == []
+        assert before - kept() == set()
+        assert product.rows("TABLE public.heavy")
+
+        Loader(other_product.connection).load_project(loader.requests())
+        other_product.connection.execute(
+            "INSERT INTO lineage.neutral_functions VALUES ('lower'); CALL lineage.rebuild()"
+        )
+        assert product.snapshot() == other_product.snapshot()
+
+
+def test_the_first_refresh_reports_the_logic_that_did_change(dsn, tmp_path):
+    restore_with_files(WITH_PACKAGES, dsn, tmp_path / "warehouse")
+    folder = tmp_path / "warehouse" / "packages"
+    for file in folder.glob("dbt*/manifest.json"):
+        file.unlink()  # It is now read differently, and may include the file that changes.
+    dump = folder / "dump.sql"
+    changed = dump.read_text().replace("SELECT name", "SELECT upper(name) AS name")
+    dump.write_text(f"{changed}-- PostgreSQL database dump complete\n")
+    product = Product(dsn, tmp_path)
+    with product.connection:
+        Loader(product.connection).refresh()
+        changes = product.rows("SELECT name, new_text FROM lineage.logic_diff(4)")
+    assert {name for name, _ in changes} <= {"etl.stock.names", "etl.stock.names.name"}
+    assert ("etl.stock.names.name", "upper(name)") in changes
 
 
 def test_a_backup_restores_as_the_docs_say(product, dsn, tmp_path):

@@ -302,7 +302,7 @@ class Loader:
             code_bytes = sum(len(it.code) for file in changes.units.values() for it in file.units())
             drop_spare_indexes(self.connection, code_bytes)
         update = Update(self.connection, self._workers, self._end_phase, changes.at_hand)
-        update.apply(changes.source_id, changes.units, changes.gone)
+        update.apply(changes)
         if self.connection.execute("SELECT FROM lineage_store.shape LIMIT 1").rowcount:
             resolve_shapes(self.connection, self._workers)
         return update.touched

@@ -73,6 +73,9 @@ class Changes:
     files: Files | None = None  # None: the source is being removed
     at_hand: FilesAtHand | None = None
     has_new_rows: bool = False  # A file with rows of a control table may have changed.
+    # None unless another version of the parser read the source last. Then the files that are as
+    # they were: whatever is now read differently in them is no change of their logic.
+    same_files: list[str] | None = None
 
 
 def _stored_files(connection: psycopg.Connection, source_id: int) -> dict[str, _StoredFile]:
@@ -118,6 +121,12 @@ def _nothing_to_read(request: Request, summary: Summary) -> LineageError:
     if request.exclude and summary.files_excluded:
         reason += f"; files excluded: {summary.files_excluded:,}"
     return LineageError(f"nothing to read in {', '.join(request.storable().paths)}: {reason}")
+
+
+def _same_files(files: Files, without_includes: set[str]) -> list[str]:
+    """A file that includes others is known to be the same only if all files are."""
+    same = set(filter(files.is_unchanged, files.now))
+    return sorted(same if same == {*files.now, *files.earlier} else same & without_includes)
 
 
 def changes_of(
@@ -183,4 +192,8 @@ def changes_of(
     [(control_rows,)] = connection.execute(_CONTROL_ROWS, [source_id])
     kept = decode(control_rows, ControlRows).tables
     has_new_rows = any(each.digest != digests.get(each.file) for each in kept)
-    return Changes(source_id, changed, gone, history, at_hand, has_new_rows)
+    same_files = None
+    if not old_settings.startswith(parser_version()):
+        has_same_options = earlier._replace(paths=()) == request.storable()._replace(paths=())
+        same_files = _same_files(history, whole) if has_same_options else []
+    return Changes(source_id, changed, gone, history, at_hand, has_new_rows, same_files)

@@ -18,7 +18,7 @@ from dwlineage.load.parser_version import parser_version
 from dwlineage.load.rows import TABLES
 from dwlineage.load.scanned import Scanned
 from dwlineage.load.scanning import failed_code
-from dwlineage.load.sources import FilesAtHand
+from dwlineage.load.sources import Changes, FilesAtHand
 from dwlineage.load.workers import Workers
 from dwlineage.records import Code, Evidence, Piece, UnitName, decode
 
@@ -36,7 +36,7 @@ _UNITS_OF_FILES = """
     SELECT id, path, part, lines_above FROM lineage_store.unit
     WHERE source_id = %s AND path = ANY (%s)
 """
-_REMEMBER_LOGIC = "CALL lineage_store.remember_logic(%s, %s::integer[])"
+_REMEMBER_LOGIC = "CALL lineage_store.remember_logic(%s, %s::integer[], %s::text[])"
 # With no parser version, so that the unit counts as not read.
 _STORE_CODE = """
     INSERT INTO lineage_store.unit (
@@ -120,10 +120,11 @@ class Update:
         self._buffers: dict[str, list[bytes]] = {table: [] for table in TABLES}
         self._buffered = 0
 
-    def apply(self, source_id: int, scanned: dict[str, Scanned], gone: list[int]) -> None:
-        gone = gone + self._place_parts(source_id, scanned)
+    def apply(self, changes: Changes) -> None:
+        source_id, scanned = changes.source_id, changes.units
+        gone = changes.gone + self._place_parts(source_id, scanned)
         self._store_code(source_id, scanned)
-        self.connection.execute(_REMEMBER_LOGIC, [source_id, gone])
+        self.connection.execute(_REMEMBER_LOGIC, [source_id, gone, changes.same_files])
         self._retire(gone)
         self.connection.execute("DELETE FROM lineage_store.unit WHERE id = ANY (%s)", [gone])
         units = [
