@@ -103,7 +103,9 @@ def test_a_file_that_cannot_be_read_names_its_cause(product, monkeypatch):
     product.load(
         {
             "a.pbit": archive({"DataModelSchema": query(SOURCE)})[:-30],
-            "b.pbit": archive({"DataModelSchema": " " * (1 << 20)}),
+            "b.pbit": archive(
+                {"DataModelSchema": " " * (1 << 20), "Report/Layout": json.dumps(LAYOUT)}
+            ),
             "c.pbix": b".pfile\3\0\0\0",
             "d/model.tmdl": "model Model\n",
             "d/t.tmdl": "table T\n\tmeasure M = ```\n\t\t1\n",

@@ -21,6 +21,7 @@ from dwlineage.scanners.etl.adf.control import (
 )
 from dwlineage.scanners.etl.adf.factory import Factory, Resource
 from dwlineage.scanners.etl.adf.runs import triggered
+from dwlineage.scanners.shared.shapes import misfits
 
 MAX_JOBS = 100_000
 
@@ -78,6 +79,9 @@ def jobs_of_pipelines(files: list[Path], encoding: str | None) -> list[Job]:
     called -= {
         factory.find("pipeline", name, it) for it in factory.all for name, _ in triggered(it)
     }
+    for pipeline in pipelines:
+        for misfit in misfits(pipeline.properties, pipeline.shape):
+            raise LineageError(f"{printable(pipeline.file)}:{misfit.line}: {misfit}")
     for pipeline in (each for each in pipelines if each not in called):
         try:
             jobs.sequence(listed(pipeline.properties), [pipeline], pipeline.name, [])

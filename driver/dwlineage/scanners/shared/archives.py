@@ -45,7 +45,7 @@ class Archive:
 def opened(file: Path | io.BytesIO) -> Iterator[Archive]:
     try:
         packed = zipfile.ZipFile(file)
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
         raise UnreadableError("the file is no zip archive, or it is cut short") from None
     except OSError as error:
         raise UnreadableError(f"the file cannot be read: {error.strerror}") from None

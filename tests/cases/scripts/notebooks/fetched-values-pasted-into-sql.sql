@@ -6,12 +6,16 @@
 -- edge: s.sale.net -> o.chosen.net
 -- filter: s.sale.shop, s.run.shop -> o.chosen
 -- edge: s.run.shop -> o.label.text
+-- edge: s.run.day -> o.daily.day
+-- edge: s.sale.net -> o.daily.net
 -- edge: s.run.day -> o.cell.since
 -- problem: partial ${rule} has no value
+-- problem: partial value comes from rows that the program has fetched
 -- problem: partial since comes from rows that the program has fetched
 -- edge: s.sale.net -> o.ruled.net
 
 CREATE TABLE s.sale (shop INT, net INT, day DATE);
+CREATE TABLE o.daily (net INT, day DATE);
 CREATE TABLE s.run (shop INT, day DATE, rule TEXT);
 -- file: job.py
 # Databricks notebook source
@@ -29,6 +33,9 @@ run = spark.table("s.run").first().asDict()
 spark.sql("CREATE TABLE o.label AS SELECT 'shop {}' AS text".format(run["shop"]))
 spark.conf.set("job.since", since)
 spark.sql(f"CREATE TABLE o.ruled AS SELECT net FROM s.sale WHERE {run['rule']}")
+most = spark.table("s.sale").toPandas()["net"].max()
+spark.sql(f"INSERT INTO o.span (low) VALUES ('{most}')")
+spark.sql(f"INSERT INTO o.daily PARTITION (day = '{run['day']}') SELECT net FROM s.sale")
 dbutils.notebook.run("other", 0, {"since": since})
 
 # COMMAND ----------

@@ -15,21 +15,9 @@ from dwlineage.scanners.etl.adf.lists import Lists
 from dwlineage.scanners.etl.adf.runs import Runs
 from dwlineage.scanners.etl.adf.steps import Steps
 from dwlineage.scanners.etl.adf.stores import Stores
-from dwlineage.scanners.shared.documents import Json, member, string
+from dwlineage.scanners.shared.documents import member, string
 from dwlineage.scanners.shared.located import line_of
 from dwlineage.scanners.shared.package import Package, Surroundings
-
-_SETTINGS: Json = {"source": {}, "sink": {}, "scripts": ([{}], dict, str)}
-_ACTIVITIES = [
-    {"type": str, "typeProperties": _SETTINGS, "dependsOn": [{}], "inputs": [{}], "outputs": [{}]}
-]
-_SETTINGS |= {"activities": _ACTIVITIES, "cases": [{"activities": _ACTIVITIES}]}
-_SETTINGS |= {f"{arm}Activities": _ACTIVITIES for arm in ("ifTrue", "ifFalse", "default")}
-_SHAPES = {
-    "pipeline": {"activities": _ACTIVITIES},
-    "data flow": {"typeProperties": {"sources": [{}], "sinks": [{}], "scriptLines": [str]}},
-    "script": {"content": {"query": str}},
-}
 
 
 class _Shared(NamedTuple):
@@ -80,7 +68,7 @@ def scan(package: Package) -> None:
     for each in resources:
         title = f"{each.kind.capitalize()} {each.name}"
         with package.job(each.name) if resources[1:] else nullcontext():
-            package.check(each.properties, _SHAPES.get(each.kind, {}))
+            package.check(each.properties, each.shape)
             try:
                 if each.kind == "pipeline":
                     Activities(each, stores, steps).read(shared.runs)

@@ -30,6 +30,17 @@ _SIGN = re.compile(
     r'|factoryName|workspaceName|logicalId)"\s*:|"content"\s*:\s*\{\s*"query"'
     r"|Microsoft\.(?:DataFactory/factories|Synapse/workspaces)/(?!notebooks)"
 )
+_SETTINGS: Json = {"source": {}, "sink": {}, "scripts": ([{}], dict, str)}
+_ACTIVITIES = [
+    {"type": str, "typeProperties": _SETTINGS, "dependsOn": [{}], "inputs": [{}], "outputs": [{}]}
+]
+_SETTINGS |= {"activities": _ACTIVITIES, "cases": [{"activities": _ACTIVITIES}]}
+_SETTINGS |= {f"{arm}Activities": _ACTIVITIES for arm in ("ifTrue", "ifFalse", "default")}
+_SHAPES = {
+    "pipeline": {"activities": _ACTIVITIES},
+    "data flow": {"typeProperties": {"sources": [{}], "sinks": [{}], "scriptLines": [str]}},
+    "script": {"content": {"query": str}},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +54,11 @@ class Resource:
     @property
     def settings(self) -> Json:
         return member(self.properties, "typeProperties")
+
+    @property
+    def shape(self) -> object:
+        """That which its properties must have."""
+        return _SHAPES.get(self.kind, {})
 
 
 def _kind_in_git(properties: Json) -> str | None:

@@ -146,6 +146,7 @@ def _archive(package: Package) -> None:
         pages = Pages(package, names.report_in(package), model)
         if "Report/Layout" in archive.names:
             pages.read_layout(document(archive.text("Report/Layout"), file, 1))
-        else:
-            files = _below("Report/definition", archive.names)
+        elif files := _below("Report/definition", archive.names):
             pages.read_files(files, _documents(package, archive.text, 1))
+        else:
+            raise UnreadableError("the archive holds no pages")

@@ -148,7 +148,8 @@ def as_text(value: object, line: int) -> Built:
         case tuple() if len(value) < 1_000 and not any(isinstance(one, tuple) for one in value):
             items = (repr(one.value) if isinstance(one, Built) else as_string(one) for one in value)
             return Built.at(f"({', '.join(items)})", line)
-    return Built.at("${value}", line)
+    is_fetched = getattr(value, "pandas", False)  # such as `frame["day"].max()`
+    return as_text(Unknown("value", fetches=(UNKNOWN_FETCH,) if is_fetched else ()), line)
 
 
 def fetches_in(value: object) -> tuple[int, ...]:
