@@ -14,6 +14,7 @@ _PACKAGED_FOLDERS = (
     "usr/pgsql-*/bin",
     "usr/libexec/postgresql*",
     "usr/local/pgsql/bin",
+    "opt/dwlineage/postgres/bin",  # where `make load` puts conda-forge's, when root runs it
     "opt/homebrew/opt/postgresql*/bin",
     "usr/local/opt/postgresql*/bin",
     "home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
