@@ -31,9 +31,9 @@ _CALLS = (
     "lineage.diff()",
     "lineage.column_edges_at(1)",
     "lineage.zombies(30)",
-    "lineage.logic_diff(1, 3)",
-    "lineage.derivation('dw.sales.gross')",
-    "lineage.change_impact('src.orders.net', 'drop')",
+    "lineage.logic_diff(1)",
+    "lineage.derivation((SELECT min(target) FROM lineage.column_edges))",
+    "lineage.change_impact((SELECT min(source) FROM lineage.column_edges), 'drop')",
 )
 
 
