@@ -142,7 +142,10 @@ FILES = {
 WIDER = {"table.sql": "CREATE TABLE s.t (a int, b int);"}
 
 
-def test_only_affected_files_are_read_again(product):
+@pytest.mark.parametrize("by_workers", [False, True])
+def test_only_affected_files_are_read_again(product, monkeypatch, by_workers):
+    if by_workers:
+        monkeypatch.setattr("dwlineage.load.update._QUESTIONS_FOR_WORKERS", 0)
     assert product.load(FILES).files_read == 4
     assert product.load(FILES).files_read == 0
     assert product.load(FILES | WIDER).files_read == 3

@@ -24,6 +24,7 @@ from dwlineage.records import Code, Evidence, Piece, UnitName, decode
 
 _CHUNK_BYTES = 1 << 18  # of text; a large unit is parsed in chunks of this size
 _COPY_BYTES = 1 << 22
+_QUESTIONS_FOR_WORKERS = 1 << 20  # characters; fewer are answered before workers could start
 _MAX_ROUNDS = 10  # Two suffice, unless rows of data drive a call that drives dynamic SQL.
 
 _UNITS = """
@@ -191,12 +192,7 @@ class Update:
             if any(rests_on_evidence(unit.questions) for unit in units):
                 catalog.take_evidence((it.name, decode(it.evidence, Evidence)) for it in units)
             self._control_tables.renew(catalog, (unit.questions for unit in units))
-            stale = [
-                unit
-                for unit in suspects
-                if not unit.is_current
-                or digest_of_answers(catalog, unit.questions, unit.name, unit.shift) != unit.answers
-            ]
+            stale = self._stale(suspects, catalog)
             if not stale:
                 break
             self._parse([unit for unit in stale if unit.parsed is None])
@@ -205,6 +201,18 @@ class Update:
                 return False
             suspects = [unit for unit in units if rests_on_evidence(unit.questions)]
         return True
+
+    def _stale(self, units: list[_Unit], catalog: Catalog) -> list[_Unit]:
+        def still_holds(unit: _Unit) -> bool:
+            return digest_of_answers(catalog, unit.questions, unit.name, unit.shift) == unit.answers
+
+        current = [unit for unit in units if unit.is_current]
+        if sum(len(unit.questions) for unit in current) < _QUESTIONS_FOR_WORKERS:
+            holding = set(filter(still_holds, current))
+        else:
+            verdicts = self.workers.map("Comparing", still_holds, current)
+            holding = {unit for unit, holds in verdicts if holds is True}
+        return [unit for unit in units if unit not in holding]
 
     def _retire(self, unit_ids: list[int]) -> None:
         if filled := list(set(unit_ids) - self._emptied):
