@@ -262,3 +262,8 @@ def test_a_syntax_error_costs_its_line() -> None:
 )
 def test_expansion_is_bounded(program: str) -> None:
     assert [bool(piece.error) for piece in scan(program)] == [True]
+
+
+def test_a_path_made_of_fetched_values_keeps_its_plain_name():
+    program = SPARK + "row = a.first()\nb.write.parquet(f'{row.mount}/{row.folder}')"
+    assert texts(program) == ["CREATE TABLE IF NOT EXISTS ${mount_folder} AS SELECT * FROM b"]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.strings.built import Built, hole
 
-FETCH_MARK = re.compile(r"(?i)__fetch(\d+)(?=(?:__fetch\d+)*\})")  # `pasted` explains it.
+FETCH_MARK = re.compile(r"(?i)__fetch(\d+)(?=\w*\})")  # `pasted` explains it.
 UNKNOWN_FETCH = 0  # of rows whose query is not followed
 
 
