@@ -444,7 +444,8 @@ class Blocks:
             if more and word == "pipe" and code.unwrapped().at(rf"{NAME}\s*\("):
                 row = code.unwrapped()  # PIPE ROW (a_type(a, b))
                 row.name()
-                return [Return(fragments.row(row.unwrapped()))]
+                if row.unwrapped().find(","):  # With one argument, it may be an element.
+                    return [Return(fragments.row(row.unwrapped()))]
             return [Return(value_of(code))]
 
         nodes = (

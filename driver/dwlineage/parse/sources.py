@@ -46,10 +46,6 @@ def _keyed(name: str, document: Expression, way: structures.Reshapes) -> Item:
     return Item(name, structures.reshaped(document, way))
 
 
-def elements_of(array: Expression, name: str) -> Generator:
-    return Generator((Item(name, array),), array, "if a record")
-
-
 def whole_name(name: Name, syntax: Syntax) -> Name:
     """Oracle's `schema.table@link` is `link.schema.table`. Hive quotes `db.table` as one."""
     if syntax.quoted_table_paths and len(name) == 1:
@@ -233,8 +229,8 @@ class Sources:
             self.conditions += node.args.get("partition_by") or ()
             self.conditions += filter(None, [node.args.get("order")])
             return self.function(node.this)
-        if isinstance(node, exp.Column) and node.table:  # Oracle's TABLE(orders.lines)
-            return Source(elements_of(lowering.value(node), "column_value"))
+        if isinstance(node, exp.Column) and node.table:  # Oracle's TABLE(owner.name)
+            return Source(Call(lowering.column_name(node)))  # or a variable, or a column
         if isinstance(node, exp.Column):  # and TABLE(collection)
             return Source(TableName((":" + lowering.column_name(node)[-1].lstrip(":"),)))
         name = lowering.call_name(node)

@@ -104,6 +104,13 @@ class Calls:
         return as_value(rows.entries) if rows else None
 
     def rows(self, call: Call, scope: Scope) -> Rows:
+        rows = self._rows(call, scope)
+        may_hold_records = self.context.dialect.meaning.packages and call.name[0] != "sys"
+        if rows.rest is not None and may_hold_records:  # whose type is not known
+            return Rows([Open((), NEVER_KNOWN, rows.rest)], rows.filters, rest=rows.rest)
+        return rows
+
+    def _rows(self, call: Call, scope: Scope) -> Rows:
         rows = self._called(call, scope)
         signatures = [signature for signature, _ in signatures_of(call, self.context)]
         if rows is not None and (
@@ -275,8 +282,8 @@ class Calls:
         if signature.has_fields and not signature.gives_row:
             value = given_back(call.name[-1], result_table(identity))
             return Rows([Open((), NEVER_KNOWN, value)])
-        names = [entry for entry in signature.result if isinstance(entry, str)]
-        is_known = len(names) == len(signature.result) and bool(names)
+        names = list(self.variables.types.of_result(signature))
+        is_known = bool(names)
         names = (
             [*call.columns, *names[len(call.columns) :]]
             if is_known

@@ -31,7 +31,6 @@ from dwlineage.model import (
     Trait,
     Union,
 )
-from dwlineage.parse.sources import elements_of
 from dwlineage.records import NEVER_KNOWN
 from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import apply_tests, read_again
@@ -281,6 +280,8 @@ class Queries:
     def add_source(self, source: Source, scope: Scope) -> Entry:
         if self.context.dialect.meaning.arrays_in_from:
             source = _as_array(source, scope)
+        elif isinstance(source.rows, Call) and self.context.dialect.meaning.packages:
+            source = self._as_collection(source, source.rows, scope)
         if isinstance(source.rows, Generator):
             relation: Relation = self._generated(source.rows, source, scope)
         else:
@@ -300,6 +301,17 @@ class Queries:
         entry = Entry(name, relation, using, source.only_filters, leads)
         scope.entries.append(entry)
         return entry
+
+    def _as_collection(self, source: Source, call: Call, scope: Scope) -> Source:
+        """In `TABLE(a.b)`, what looks like a function may be a column or a variable."""
+        name = call.name
+        if call.arguments or len(name) < 2:
+            return source
+        if scope.relation(name[:-1]) is not None:
+            return source._replace(rows=_elements_of(name, "column_value"))
+        if self.variables.reaching(name):
+            return source._replace(rows=TableName((f":{name[0].lstrip(':')}", *name[1:])))
+        return source
 
     def _generated(self, generator: Generator, source: Source, scope: Scope) -> Rows:
         rest = self.values.value(generator.rest, scope) if generator.rest else None
@@ -404,9 +416,13 @@ def _as_array(source: Source, scope: Scope) -> Source:
     name = source.rows.name if isinstance(source.rows, TableName) else ()
     if len(name) < 2 or scope.relation(name[:1]) is None:
         return source
-    array = Expression((Reference(name, kind=Kind.DERIVED),), BARE, (), ".".join(name))
     alias = source.alias or name[-1]
-    return source._replace(rows=elements_of(array, alias), alias=alias, columns=(alias,))
+    return source._replace(rows=_elements_of(name, alias), alias=alias, columns=(alias,))
+
+
+def _elements_of(column: Name, name: str) -> Generator:
+    array = Expression((Reference(column, kind=Kind.DERIVED),), BARE, (), ".".join(column))
+    return Generator((Item(name, array),), array, "if a record")
 
 
 def _as(role: FilterRole, expression: Expression | None) -> Predicate:

@@ -349,7 +349,7 @@ class RoutineActor(Actor):
         if signature and signature.has_fields and not signature.gives_row:
             write_port(mapping, value)
             return
-        names = _names_of_result(signature)
+        names = tuple(map(plain, self.variables.types.of_result(signature))) if signature else ()
         if is_one and len(names) > 1:
             rows = Rows(fields_of(typed(value, names)))
         by_position = not rows.opens() and len(names) in (len(rows.entries), 0)
@@ -363,10 +363,3 @@ class RoutineActor(Actor):
         """As its callers see it."""
         signatures = self.context.catalog.routines(exact_mention(self.key), ())
         return next((each for each in signatures if each.overload == self.routine.overload), None)
-
-
-def _names_of_result(signature: Signature | None) -> tuple[str, ...]:
-    """None, unless all are known."""
-    layout = signature.result if signature else ()
-    names = tuple(plain(each) for each in layout if isinstance(each, str))
-    return names if len(names) == len(layout) else ()

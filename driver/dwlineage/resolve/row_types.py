@@ -2,6 +2,7 @@
 
 from dwlineage.catalog.names import plain
 from dwlineage.model import ColumnDefinition, Create, Declare, Name, TableName, type_name
+from dwlineage.records import Mention, Signature, Unknown
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.names import Names
 
@@ -31,6 +32,17 @@ class RowTypes:
             if table and not table.is_open:
                 return tuple(map(plain, table.named))
         return ()
+
+    def of_result(self, signature: Signature) -> tuple[str, ...]:
+        """The columns that a routine gives. None, unless all are known."""
+        layout, key = signature.result, signature.key
+        has_types = self.context.dialect.meaning.packages and signature.returns_rows
+        match layout:
+            case [Unknown(table=Mention(name=name))] if has_types:  # a type of its package?
+                package = key.name.rpartition(".")[0]
+                return self.fields((key.schema, package, *name[-1:])) or self.fields(name)
+        names = tuple(each for each in layout if isinstance(each, str))
+        return names if len(names) == len(layout) else ()
 
     def of_package(self, declared: Declare) -> Create:
         """A package's type as the catalog keeps it, for other files."""
