@@ -10,7 +10,7 @@ import pytest
 from dwlineage.load.loader import Loader
 from dwlineage.store.programs import find_program
 from dwlineage.store.upgrade import upgrade
-from product import Product
+from product import VIEWS, Product
 from public import FROZEN_FOLDER, answers, public_names
 
 RELEASES = sorted(path.parent for path in Path(__file__).parents[1].glob("releases/*/store.sql"))
@@ -69,7 +69,7 @@ def test_a_released_store_gives_the_same_answers(release, upgraded):
 def test_a_released_store_takes_loads_and_ends_as_a_new_one_does(release, upgraded, other_product):
     code = "CREATE TABLE dw.sales (id int, more int)"
     upgraded.load(code)  # The other source's files are gone, so its stored code is read again.
-    assert upgraded.pairs("column_edges WHERE target ~ '^(dw|rpt)[.]'") == {
+    assert upgraded.pairs("column_edges WHERE target_table IN ('dw.sales', 'rpt.sales')") == {
         ("dw.sales.id", "rpt.sales.id"),
         ("dw.sales.more", "rpt.sales.more"),
     }
@@ -90,6 +90,12 @@ def restore_with_files(frozen, dsn, folder):
         connection.execute(dump.replace(FROZEN_FOLDER.encode(), bytes(folder)))
 
 
+def graph_of(product):
+    """Without the ids of statements, which depend on how a file was cut into parts."""
+    query = "SELECT to_jsonb(answer) - 'id' - 'statement_id' FROM lineage.{} AS answer ORDER BY 1"
+    return {view: product.rows(query.format(view)) for view in VIEWS}
+
+
 @pytest.mark.parametrize("frozen", WITH_FILES, ids=lambda path: path.name)
 def test_the_first_refresh_is_right_and_reports_no_false_change(
     frozen, dsn, tmp_path, other_product
@@ -102,6 +108,8 @@ def test_the_first_refresh_is_right_and_reports_no_false_change(
     product = Product(dsn, tmp_path)
     with product.connection:
         upgrade(product.connection, force=True)
+        for table in ("source", "unit"):  # Else the newest release would have nothing read again.
+            product.connection.execute(f"UPDATE lineage_store.{table} SET parser = 'earlier'")
         [(last_load,)] = product.rows("SELECT max(id) FROM lineage.loads")
         before, loader = kept(), Loader(product.connection)
         assert [loss for summary in loader.refresh() for loss in summary.losses] == []
@@ -113,7 +121,7 @@ def test_the_first_refresh_is_right_and_reports_no_false_change(
         other_product.connection.execute(
             "INSERT INTO lineage.neutral_functions VALUES ('lower'); CALL lineage.rebuild()"
         )
-        assert product.snapshot() == other_product.snapshot()
+        assert graph_of(product) == graph_of(other_product)
 
 
 def test_the_first_refresh_reports_the_logic_that_did_change(dsn, tmp_path):
