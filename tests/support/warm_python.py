@@ -15,7 +15,20 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-IMPORTED = ("cli.main", "load.loader", "load.update", "load.logged_queries")
+from dwlineage.load.parser_version import parser_version
+from dwlineage.store.upgrade import own_stamp
+
+IMPORTED = (
+    "dwlineage.cli.main",
+    "dwlineage.govern.usage.loading",
+    "dwlineage.load.loader",
+    "dwlineage.load.logged_queries",
+    "dwlineage.load.update",
+    "dwlineage.scanners.reports.powerbi",
+    "rich.console",
+    "rich.table",
+    "sqlglot.dialects.postgres",
+)
 
 
 @cache
@@ -50,7 +63,9 @@ def _become(arguments, cwd, env, outputs):
 
 def main():
     for module in IMPORTED:
-        import_module(f"dwlineage.{module}")
+        import_module(module)
+    own_stamp()  # Both read many files, once.
+    parser_version()
     gc.freeze()  # Else each child would copy all memory by collecting it.
     for line in sys.stdin:
         child = os.fork()
