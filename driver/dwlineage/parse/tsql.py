@@ -145,6 +145,7 @@ class Batch:
     def _routine(self, kind: str, opening: Span) -> list[Node]:
         span = self.span
         routine = Routine(span.name(), Block([]), queries_are_results=kind.startswith("proc"))
+        routine.is_function = kind == "function"
         header = span.until(
             r"(?<!execute.)(?<!exec.)as(?=[\s;(]*(?:{})\b|\s*\Z)|begin|return(?!s)".format(
                 f"{STARTERS}|external"

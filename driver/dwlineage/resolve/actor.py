@@ -231,12 +231,9 @@ class Actor:
         rows = self.rows(run.query, None)
         self.variables.assign_carried(step, run, rows)
         if run.into:
-            gives_status = context.dialect.meaning.returns_status and isinstance(
-                run.query, model.Call
-            )
             scope = Scope(None, rows.filters)
             subscripts = united([self.values.value(each, scope) for each in run.subscripts])
-            rows = Rows([]) if gives_status else self.checks.ordered(run, rows)
+            rows = self.checks.ordered(run, rows)
             self.variables.assign_all(step, run, rows, blurred(subscripts))
         elif rows.entries and context.captured is not None:
             if not run.discards or isinstance(run.query, model.Call):

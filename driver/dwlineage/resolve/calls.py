@@ -69,6 +69,11 @@ def default_table(identity: str, position: int) -> Table:
     return variable_table(f"{identity} presumes {position}")
 
 
+def status_table(identity: str) -> Table:
+    """What a T-SQL procedure gives by RETURN, beside its rows."""
+    return variable_table(f"{identity} ends with")
+
+
 def result_table(identity: str) -> Table:
     return variable_table(f"{identity} returns")
 
@@ -195,7 +200,8 @@ class Calls:
             text, database = code
             outer, context.database = context.database, database or context.database
             try:
-                return self.rows_of(Dynamic(text), scope)
+                rows = self.rows_of(Dynamic(text), scope)
+                return Rows([]) if self._gives_status(call) else rows
             finally:
                 context.database = outer
         if supplied.is_unfollowed(call):
@@ -238,6 +244,12 @@ class Calls:
             for argument in call.arguments if call.is_statement else ():
                 self.variables.may_be_assigned(output_variable(argument))
 
+    def _gives_status(self, call: Call) -> bool:
+        """Is it T-SQL's `EXEC @status = name`?"""
+        run = self.context.step.action
+        is_kept = isinstance(run, Run) and run.query is call and bool(run.into)
+        return is_kept and self.context.dialect.meaning.returns_status
+
     def _linked(self, call: Call, signature: Signature, bound: Bound, scope: Scope) -> Rows:
         origin, identity = self.context.origin, signature.identity
         number = origin.next_number()
@@ -279,6 +291,8 @@ class Calls:
                 value = given_back(formal.name, output_table(identity, position))
                 value = typed(value, next(records, ()))
                 self.variables.assign(self.context.step, variable, Rows([Field(UNNAMED, value)]))
+        if self._gives_status(call) and not signature.is_function:
+            return Rows([Field(UNNAMED, given_back("status", status_table(identity)))])
         if signature.has_fields and not signature.gives_row:
             value = given_back(call.name[-1], result_table(identity))
             return Rows([Open((), NEVER_KNOWN, value)])

@@ -33,6 +33,7 @@ from dwlineage.resolve.calls import (
     output_table,
     parameter_table,
     result_table,
+    status_table,
 )
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.control import entry_table, raising_table
@@ -300,10 +301,11 @@ class RoutineActor(Actor):
         if self.variables.rows:
             self._drop_row()
             self._replace_row(rows)
-        if self.variables.rows or (
-            self.context.dialect.meaning.returns_status and self.routine.queries_are_results
-        ):
-            return  # A trigger's row, or a procedure's status.
+            return
+        if self.context.dialect.meaning.returns_status and self.routine.queries_are_results:
+            if rows and everything_in(rows.entries):
+                self.variables.pour(status_table(self.context.identity), rows)
+            return
         if rows is None:
             self._returned(
                 Rows([Field(name, self.variables.value((name,)) or {}) for name in self._outputs])

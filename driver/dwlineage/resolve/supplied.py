@@ -1,5 +1,6 @@
 """Routines that come with the database and move data: they run SQL, or work out of our sight."""
 
+import re
 from typing import NamedTuple
 
 from dwlineage.dialects import words
@@ -28,11 +29,18 @@ _RUN_SQL = {
 _NOT_FOLLOWED = words(
     "apex_json.parse dbms_cloud.copy_data dbms_cloud.export_data dbms_datapump.start_job "
     "dbms_redefinition.start_redef_table sp_execute_external_script sp_execute_remote "
-    "cron.schedule_in_database xp_cmdshell"
+    "cron.schedule_in_database xp_cmdshell utl_file.get_line utl_file.get_raw"
 )
+_WRITE_A_FILE = words("utl_file.put utl_file.put_line utl_file.put_raw utl_file.putf")
+# They run their texts once for each table or database, mostly for maintenance.
+_FOR_EACH = words("sp_msforeachdb sp_msforeachtable")
+_MOVES_DATA = re.compile(r"(?i)\b(?:insert|update(?!\s+statistics)|merge|into|exec|execute)\b")
 # A step of SQL Server's Agent runs in a database of its own choice, or outside the server.
 _JOB_STEP = "sp_add_jobstep"
-SUPPLIED = {name.rpartition(".")[2] for name in (*_RUN_SQL, *_NOT_FOLLOWED, _JOB_STEP)}
+SUPPLIED = {
+    name.rpartition(".")[2]
+    for name in (*_RUN_SQL, *_NOT_FOLLOWED, *_WRITE_A_FILE, *_FOR_EACH, _JOB_STEP)
+}
 
 
 def _names(call: Call) -> set[str]:
@@ -61,4 +69,10 @@ def code_of(call: Call) -> tuple[Expression, str] | None:
 
 
 def is_unfollowed(call: Call) -> bool:
+    values = [each.value for each in call.arguments]
+    if call.name[-1] in _FOR_EACH:
+        texts = (each.formula for each in values)
+        return any(not isinstance(text, str) or _MOVES_DATA.search(text) for text in texts)
+    if not _WRITE_A_FILE.isdisjoint(_names(call)):
+        return any(each.references for each in values[1:])
     return call.name[-1] == _JOB_STEP or not _NOT_FOLLOWED.isdisjoint(_names(call))
