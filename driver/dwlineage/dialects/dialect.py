@@ -235,6 +235,7 @@ class Meaning:
     handlers_undo: bool = False  # A block's work is rolled back before its handler runs.
     fetch_signals: bool = False  # A FETCH past the last row runs the handler for "not found".
     only_strict_signals: bool = False  # Without STRICT, a SELECT INTO may find no row.
+    functions_only_read: bool = False  # They can fill no table but a variable.
     returns_status: bool = False  # A procedure's RETURN value is apart from its rows.
     dynamic_binds: str | None = r"\?|(?<![:\w]):\d+"  # the marks that take arguments in order
     parameter_sigil: Literal["$", "@", ":"] = ":"  # $ is followed by a number, the others by a name

@@ -113,6 +113,7 @@ TSQL = Dialect(
         writable_ctes=True,
         niladic="user",
         empty_name_is_string=True,
+        functions_only_read=True,
         returns_status=True,
         dynamic_binds=None,
         parameter_sigil="@",

@@ -118,6 +118,7 @@ def _define_routine(routine: Routine, outer: Actor) -> None:
         parameters = tuple(_formal(each, routine) for each in routine.parameters)
         steps = list(steps_in([routine.body]))
         text = fingerprint(step.statement.sql.split() for step in steps)
+        is_pure = routine.is_function and outer.context.dialect.meaning.functions_only_read
         outer.found.declarations.routines.append(
             Signature(
                 key,
@@ -129,7 +130,7 @@ def _define_routine(routine: Routine, outer: Actor) -> None:
                 routine.readable,
                 place,
                 text,
-                writes=any(map(_may_write, steps)),
+                writes=not is_pure and any(map(_may_write, steps)),
                 is_function=routine.is_function,
                 raises=bool(routine.ending and routine.ending.parents),
                 drops_rows=any(step.guard and _returns_null(step) for step in steps),
