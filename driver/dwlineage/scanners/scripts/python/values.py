@@ -5,8 +5,9 @@ Every value is immutable: lists are tuples, and changing a dict makes a new one.
 
 import ast
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.strings.built import Built, hole
@@ -152,6 +153,30 @@ def as_text(value: object, line: int) -> Built:
     return as_text(Unknown("value", fetches=(UNKNOWN_FETCH,) if is_fetched else ()), line)
 
 
+@dataclass(frozen=True, eq=False)
+class _Collection:
+    """A list or dictionary as a key. None is ever changed, so its identity will do."""
+
+    held: tuple[object, ...] | dict[Hashable, object]
+
+    def __hash__(self) -> int:
+        return id(self.held)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Collection) and other.held is self.held
+
+
+@lru_cache(maxsize=1024)
+def _fetches_among(collection: _Collection) -> tuple[int, ...]:
+    """A program may look into one large table of settings thousands of times."""
+    items = collection.held.values() if isinstance(collection.held, dict) else collection.held
+    return _fetches_of_all(items)
+
+
+def _fetches_of_all(values: Iterable[object]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(number for each in values for number in fetches_in(each)))
+
+
 def fetches_in(value: object) -> tuple[int, ...]:
     match value:
         case Unknown():
@@ -161,16 +186,16 @@ def fetches_in(value: object) -> tuple[int, ...]:
         case Built(is_plain=True):
             return fetches_in(value.value)
         case tuple() | dict():
-            items = value.values() if isinstance(value, dict) else value
-            return tuple(dict.fromkeys(number for each in items for number in fetches_in(each)))
+            return _fetches_among(_Collection(value))
     return ()
 
 
 def made_of(result: object, *inputs: object) -> object:
     """An unknown result holds the data of all that went into it."""
-    if isinstance(result, Unknown) and (fetches := fetches_in((result, *inputs))) != result.fetches:
-        return replace(result, fetches=fetches)
-    return result
+    if not isinstance(result, Unknown):
+        return result
+    fetches = _fetches_of_all((result, *inputs))
+    return result if fetches == result.fetches else replace(result, fetches=fetches)
 
 
 def without_fetches(text: str) -> str:
