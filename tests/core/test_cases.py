@@ -3,6 +3,7 @@
 import pytest
 
 from case_files import CASES, read_case, stated, weighted
+from dwlineage.load.losses import Guards
 
 
 def assert_weights(product, view, wanted):
@@ -19,7 +20,8 @@ def test_case(reused_product, case):
     }
     variables = dict(each.split("=", 1) for each in stated(text, "var"))
     connections = dict(each.lower().split("=") for each in stated(text, "connection"))
-    product.load(files, variables=variables, connections=connections, **options)
+    guards = Guards(allow_loss=True)  # The case before may have had a file of the same name.
+    product.load(files, guards=guards, variables=variables, connections=connections, **options)
 
     problems = product.rows(
         "SELECT status, sql, error FROM lineage.statements"

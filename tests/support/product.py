@@ -43,10 +43,10 @@ class Product:
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return folder
 
-    def load(self, files, source="main", **options):
+    def load(self, files, source="main", guards=None, **options):
         """Load in this process, which is quicker than the command."""
         request = Request((str(self.write(files, source)),), **options)
-        return Loader(self.connection).load(request, source)
+        return Loader(self.connection, guards).load(request, source)
 
     def command(self, *arguments):
         return [sys.executable, "-m", "dwlineage", "--dsn", self.dsn, *map(str, arguments)]
