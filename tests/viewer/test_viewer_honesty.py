@@ -103,8 +103,9 @@ def test_what_a_list_shows_and_counts_is_what_the_store_has(page, count):
     page.goto("/?page=report")
     assert stands_for(part("Without lineage"), "tbody tr") == count("uncovered")
     part("Without lineage").get_by_role("link", name="Show all").click()
-    for _ in range(2):
+    for first in (101, 201):
         page.get_by_role("link", name="Next").click()
+        expect(page.get_by_text(f"{first} to ")).to_be_visible()
     expect(page.locator("tbody tr")).to_have_count(count("uncovered") - 200)
 
 
@@ -245,6 +246,25 @@ def test_the_panel_neither_covers_its_node_nor_takes_the_keys_away(page):
     expect(page.locator(".menu a").first).to_be_focused()
     assert "hide" not in page.url
 
+
+def test_a_double_click_focuses_though_the_panel_changes_under_its_second_press(page):
+    held = []
+    page.route("**/api/impact?*", lambda route: held.append(route))
     page.goto("/?node=mid.enzyme.amount")
-    last.dblclick(delay=120)
-    expect(last).to_contain_class("focus")
+    with page.expect_request("**/api/impact?*"):
+        node(page, "rpt.score.total").click()
+    page.get_by_text("Working it out").hover()
+    page.mouse.down(click_count=2)
+    held[0].continue_()
+    expect(page.get_by_text("Impact of a change: cost")).to_be_visible()
+    page.mouse.up(click_count=2)
+    expect(node(page, "rpt.score.total")).to_contain_class("focus")
+
+
+def test_a_double_click_does_not_follow_a_link_that_has_come_under_the_pointer(page):
+    page.goto("/?node=mid.enzyme.amount")
+    node(page, "rpt.score.total").click()
+    page.get_by_role("link", name="Go up").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(node(page, "rpt.score.total")).to_contain_class("focus")

@@ -159,15 +159,19 @@ export class Graph {
     else go(changed({ ...CLOSED, select: node, edge: ends }));
   }
 
-  /** The first click opens the panel and may move the node, so the second can land anywhere. */
+  /**
+   * The first click opens the panel and may move the node, so the second can land anywhere.
+   * If the panel replaces what was pressed, the browser sends a "mouseup" but no "click".
+   */
   #awaitSecondClick(target) {
     if (!target.closest(".node:not(.fold)")) return;
+    const isSecond = (event) => event.detail === 2, next = { capture: true, once: true };
+    addEventListener("mouseup", (event) => isSecond(event) && this.#refocus(target), next);
     addEventListener("click", (event) => {
-      if (event.detail !== 2) return;
+      if (!isSecond(event)) return;
       event.preventDefault();
       event.stopPropagation();
-      this.#refocus(target);
-    }, { capture: true, once: true });
+    }, next);
   }
 
   #refocus(target) {

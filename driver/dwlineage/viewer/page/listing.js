@@ -9,8 +9,8 @@ export function filterBox(placeholder) {
   const input = h("input", { type: "search", placeholder, "aria-label": "Filter" });
   input.addEventListener("input", () => {
     clearTimeout(timer);
-    const url = changed({ text: input.value, start: null }), replace = current().has("text");
-    timer = setTimeout(() => input.isConnected && go(url, replace), 200);
+    const typed = { text: input.value, start: null };
+    timer = setTimeout(() => input.isConnected && go(changed(typed), current().has("text")), 200);
   });
   input.restore = () => {
     if (document.activeElement !== input) input.value = current().get("text") ?? "";
