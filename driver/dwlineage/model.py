@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from dwlineage.records import BARE as BARE
-from dwlineage.records import MANY_LITERALS as MANY_LITERALS
 from dwlineage.records import Kind as Kind
 from dwlineage.records import Mode, PartitionKey, Reaction, Record, Stage, UniqueKey
 from dwlineage.records import Role as Role

@@ -7,7 +7,6 @@ here and sqlglot is given the queries, FROM clauses and expressions.
 import re
 
 from dwlineage.model import (
-    MANY_LITERALS,
     Change,
     Conflict,
     Cte,
@@ -32,6 +31,7 @@ from dwlineage.parse import fragments
 from dwlineage.parse.calls import read_execute, read_record
 from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
 from dwlineage.parse.structures import together
+from dwlineage.records import MANY_LITERALS
 
 CHANGES = "insert|ins|update|upd|delete|del|merge|replace"
 QUERY_START = r"[(\s]*(?:select|sel|with|values|table|from|lock|locking)"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from dwlineage.parse.span import Span, key_of
-from dwlineage.parse.syntax import ORIGINALS
+from dwlineage.parse.span import Span
+from dwlineage.parse.syntax import as_written
 from dwlineage.parse.tree import Tree
 
 _WORD = r"(?<![\w.$#@])(?:{})(?![\w$#])"
@@ -43,7 +43,7 @@ def clause_of(condition: exp.Expr) -> str:
     name = ".".join(each.name.rstrip() for each in parts)
     kind = join.kind if join.kind in ("SEMI", "ANTI") else ""
     words = filter(None, (join.side, kind, "JOIN", name, joined.alias.rstrip()))
-    return key_of(" ".join(words).translate(ORIGINALS))
+    return as_written(" ".join(words))
 
 
 def _predicates(

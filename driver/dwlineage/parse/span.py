@@ -15,7 +15,7 @@ from functools import cache, lru_cache
 from dwlineage.dialects.dialect import Dialect, Syntax
 from dwlineage.errors import UnreadableError
 from dwlineage.model import Name, Source
-from dwlineage.scan.lexer import HOLE, mask, unquote
+from dwlineage.scan.lexer import HOLE, MASKED_HOLE, mask, unquote
 
 IDENTIFIER = r'(?:[\w$#@]+|"[_\n]*")'
 NAME = rf"{IDENTIFIER}(?:\s*\.+\s*{IDENTIFIER})*"
@@ -32,7 +32,6 @@ _AWAITS_OPERAND = re.compile(
     r"(?:[,=+/<>|-]|(?<![\w$#@.])(?:select|distinct|set|where|and|or|not|by|as|when|then|else"
     r"|top\s\d+))\Z"
 )
-_HOLES = re.compile(rf"{HOLE}{HOLE}(\w+?){HOLE}")
 
 
 @cache
@@ -49,7 +48,7 @@ def _searched(pattern: str) -> re.Pattern[str]:
 @lru_cache(maxsize=1 << 16)
 def key_of(word: str) -> str:
     """The key of an unquoted identifier in a mask."""
-    return _HOLES.sub(r"${\1}", word) if HOLE in word else word
+    return MASKED_HOLE.sub(r"${\1}", word) if HOLE in word else word
 
 
 def quoted_key(text: str, dialect: Dialect) -> str:

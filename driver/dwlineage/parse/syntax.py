@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from dwlineage.dialects import DIALECTS, Dialect
 from dwlineage.dialects.rewrites import ANY_TYPE_OR_OPERATOR, COMMON, Rewrite
-from dwlineage.parse.span import ANY_NAME, IDENTIFIER, STRING
+from dwlineage.parse.span import ANY_NAME, IDENTIFIER, STRING, key_of
 
 # Letters that stand in for sigils, so that a variable or a temporary table reads as a name.
 _LETTERS = {"@": "\u01c1", "#": "\u01c3", ":": "\u01c0", "$": "\u0298"}
-ORIGINALS = {ord(letter): sigil for sigil, letter in _LETTERS.items()}
+_SIGILS = {ord(letter): sigil for sigil, letter in _LETTERS.items()}
 _HOST_VARIABLE = re.compile(r":(?<![:\w\"\])]:)(?=\w)")
 
 _WORD_START, _WORD_END = r"(?<![\w$#@.])", r"(?![\w$#@])"
@@ -20,6 +20,11 @@ _JOINING = "and|as|between|else|from|in|is|join|like|on|or|then|when|where"
 _LEADING = f"{_JOINING}|by|case|distinct|having|not|select"  # words that an operand follows
 _TRAILING = f"{_JOINING}|asc|cross|desc|end|group|having|inner|order|union"  # that follow one
 _CONTEXT = 300  # how many characters before a rewrite's tokens its `after` can see
+
+
+def as_written(text: str) -> str:
+    """A text from sqlglot's tree, with its sigils and placeholders back in."""
+    return key_of(text.translate(_SIGILS))
 
 
 def _balanced(depth: int) -> str:

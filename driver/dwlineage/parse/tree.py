@@ -10,8 +10,8 @@ from dwlineage.functions import METHODS
 from dwlineage.model import Name, Query
 from dwlineage.parse import grammar
 from dwlineage.parse.leftovers import leftovers_in, mark_of
-from dwlineage.parse.span import Span, key_of, quoted_key
-from dwlineage.parse.syntax import ORIGINALS
+from dwlineage.parse.span import Span, quoted_key
+from dwlineage.parse.syntax import as_written
 from dwlineage.scan.lexer import unquote
 
 UNNAMED = "?column?"
@@ -64,7 +64,7 @@ def function_name(node: exp.Expr) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _unquoted_key(word: str) -> str:
-    return key_of(word.rstrip().translate(ORIGINALS).lower())
+    return as_written(word.rstrip().lower())
 
 
 class Tree:
@@ -200,7 +200,7 @@ class Tree:
             self.dialect.grammar, copy=False, comments=False, normalize_functions=False
         )
         line = self.span.text.line_at(min(starts) + self._offset) if starts else self.span.line
-        return key_of(text.replace(" (", "(").translate(ORIGINALS)), line
+        return as_written(text.replace(" (", "(")), line
 
     def code_from(self, node: exp.Expr) -> Span:
         """The code from a call's name on."""

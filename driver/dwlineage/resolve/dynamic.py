@@ -24,7 +24,7 @@ from dwlineage.resolve.scratch import marks_a_run
 from dwlineage.resolve.shared import is_in_package
 from dwlineage.resolve.values import Values
 from dwlineage.resolve.variables import Variables
-from dwlineage.scan.lexer import HOLE, mask
+from dwlineage.scan.lexer import MASKED_HOLE, mask
 from dwlineage.strings.built import Built, hole
 from dwlineage.strings.readings import readings
 
@@ -39,7 +39,6 @@ _QUOTED_HOLE = re.compile(
 _LONE_HOLE = re.compile(r"(?<![\w.\"\[}])\$\{:?@?(\w+)\}(?![\w.$])")
 _HOLE_IN_NAME = re.compile(r"[\[\"`]([\w.#]*(?:\$\{\w+\}[\w.]*)+)[\]\"`]")
 _UNKNOWN_SET_LIST = re.compile(r"(\bset\s+\$\{\w+\})(?=\s*(?:from\b|where\b|;|\Z))", re.I)
-_HOLES = re.compile(rf"{HOLE}{HOLE}(\w+?){HOLE}")
 _VALUE = "\ue004"  # marks a hole in quotes or of a number: whatever it holds, it is one value
 _VALUES = re.compile(rf"{_VALUE}(\w+){_VALUE}")
 _HOLE_OR_VALUE = re.compile(rf"(?:\$\{{|{_VALUE})(\w+)[}}{_VALUE}]")
@@ -180,7 +179,7 @@ class DynamicSql:
             return []
         if text not in self._unknown:
             code = mask(_HOLE_IN_NAME.sub(r"\1", text).replace(_VALUE, "'"), self.context.dialect)
-            self._unknown[text] = list(dict.fromkeys(_HOLES.findall(code)))
+            self._unknown[text] = list(dict.fromkeys(MASKED_HOLE.findall(code)))
         return self._unknown[text]
 
     def _number(self, lone: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ from dwlineage.dialects import Dialect
 CLIENT = "\x01"
 UNCLOSED = "\x02"  # stands for a quote or comment that never ends
 HOLE = "ǂ"  # a letter, so that `${name}` reads as part of a name: ǂǂnameǂ
+MASKED_HOLE = re.compile(rf"{HOLE}{HOLE}(\w+?){HOLE}")
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}  # after a backslash
 
 # sqlparse finds $$ and /* by itself, by rules that fit few dialects. It is shown these instead.
