@@ -172,12 +172,13 @@ class Calls:
     def _note_unknown(self, call: Call) -> None:
         action, title = self.context.step.action, ".".join(call.name)
         fills_table = isinstance(action, Run) and isinstance(action.query, Change)  # INSERT … EXEC
+        is_system = title.startswith(_SYSTEM) or call.name[-1].startswith("xp_")
         if fills_table or any(map(self._awaits_output, call.arguments)):
-            if not (title.startswith(_SYSTEM) or call.name[-1].startswith(_SYSTEM)):
+            if not is_system:
                 self.context.doubt(f"the procedure {title} is not defined in any source")
         elif self._may_change_object(call):
             self.context.doubt(f"what {title} does with its arguments is not followed")
-        if title.startswith(_SYSTEM) or call.name[-1].startswith("xp_"):
+        if is_system:
             self.recorder.found.idle.add(self.context.statement)
         elif "${" not in call.name[-1]:
             self.recorder.note_call(self.context.first_meaning(call.name), "routine", deduced=True)
