@@ -41,6 +41,22 @@ def test_a_member_of_another_type_is_named(tmp_path, case, file, key):
     assert not any(INTERNAL in cause for cause in found)
 
 
+@pytest.mark.parametrize(
+    ("translator", "member"),
+    [
+        ({"mappings": 7}, "mappings"),
+        ({"mappings": [{"source": "a", "sink": {"name": "b"}}]}, "mappings[0].source"),
+        ({"mappings": [{"source": {"name": "a"}, "sink": {"name": ["b"]}}]}, "sink.name"),
+    ],
+)
+def test_a_member_of_another_type_in_a_copys_mapping_is_named(tmp_path, translator, member):
+    table = {"datasetSettings": {"type": "DataWarehouseTable", "typeProperties": {"table": "t"}}}
+    settings = {"source": table, "sink": table, "translator": translator}
+    pipeline = {"properties": {"activities": [{"type": "Copy", "typeProperties": settings}]}}
+    [cause] = causes(tmp_path, {"pipeline.json": json.dumps(pipeline)})
+    assert f"{member} should be" in cause
+
+
 @pytest.mark.parametrize(("case", "file", "key"), DOCUMENTS)
 @pytest.mark.parametrize("start", ["// A remark\n{", "```json\n{", "{"])
 def test_broken_json_is_listed(tmp_path, case, file, key, start):

@@ -13,6 +13,8 @@ import pytest
 from case_files import CASES, read_case
 from dwlineage.scanners.reports.powerbi import backup
 from dwlineage.scanners.shared import archives
+from fuzzing import analysed, problems_in, write
+from product import ROOT
 
 SOURCE = 'Sql.Database("db1", "dw"){[Schema="s", Item="t"]}[Data]'
 FIELD = {"Column": {"Expression": {"SourceRef": {"Entity": "T"}}, "Property": "a"}}
@@ -213,3 +215,38 @@ def test_a_step_gives_a_column_its_sources(stepped, step):
     assert sources == {f"dw.s.{each}" for each in STEPS[step].split()}
     is_doubted = any(file == f"{name}.bim" for file, *_ in problems)
     assert is_doubted == ("Pivot" in step)  # Only the data knows which columns that makes.
+
+
+def test_a_field_is_placed_where_it_is_defined(reused_product):
+    reports = ROOT / "examples/shop/reports"
+    files = (path for path in reports.rglob("*") if path.is_file())
+    reused_product.load({str(path.relative_to(reports)): path.read_bytes() for path in files})
+    found = reused_product.rows("SELECT file, line FROM lineage.search('total revenue')")
+    assert {(file.rpartition("/")[2], line) for file, line in found} == {
+        ("model.tmdl", 6),
+        ("visual.json", 1),
+    }
+
+
+@pytest.mark.parametrize(
+    ("select", "member"),
+    [
+        ({"Column": "a"}, "Column"),
+        ({"Aggregation": {"Expression": {"Column": {"Property": 7}}}}, "Property"),
+        ({"Measure": {"Expression": {"SourceRef": ["T"]}, "Property": "a"}}, "SourceRef"),
+    ],
+)
+def test_a_member_of_another_type_deep_in_a_visual_is_named(tmp_path, select, member):
+    config = json.dumps({"singleVisual": {"prototypeQuery": {"Select": [select]}}})
+    query = {"queryState": {"Column": {"projections": [{"field": select}]}}}
+    filters = [{"filter": {"Where": [{"Condition": {"In": {"Expressions": [select]}}}]}}]
+    files = {
+        "old/definition.pbir": "{}",
+        "old/report.json": json.dumps({"sections": [{"visualContainers": [{"config": config}]}]}),
+        "new/definition.pbir": "{}",
+        "new/definition/pages/p/page.json": json.dumps({"filterConfig": {"filters": filters}}),
+        "new/definition/pages/p/visuals/v/visual.json": json.dumps({"visual": {"query": query}}),
+    }
+    write(tmp_path, files)
+    causes = [cause for _, cause in problems_in(analysed(tmp_path, list(files))[1])]
+    assert sum(f"{member} should be" in cause for cause in causes) == 3, causes

@@ -134,7 +134,7 @@ class Column:
         self.table = table
         self.key = key
         self.data_type: str | None = None
-        self.statement: Statement | None = None  # the DDL that names it
+        self.statement: Statement | None = None  # the DDL or the report's step that names it
         self.line = 0
         self.is_sure = False  # deduced, and from a use that leaves no doubt
 

@@ -239,6 +239,11 @@ class Stages:
         if stage.target.kind in ("stream", "report"):
             names = (name.lower() for name, _ in stage.fields if name != ALL)
             table.widen([*layout_of(passed), *names])
+        if stage.target.kind == "report":
+            for name, value in stage.fields:
+                column = table.column(name.lower())
+                if column.statement is None:
+                    column.statement, column.line = self.context.statement, value.line
         if not table.key:
             self._lost.update(table.column(plain(name)) for name in lost)
             rests = [each.everything() for each in passed if isinstance(each, Open)]

@@ -87,6 +87,11 @@ class Step:
         """Mark the step as partial."""
         self.doubts += [] if reason in self.doubts else [reason]
 
+    def check(self, document: object, shape: Shape) -> None:
+        """Doubt each member of a part of a document that has the wrong type."""
+        for error in misfits(document, shape):
+            self.doubt(str(error))
+
     def streams(self) -> tuple[set[str], set[str]]:
         """Those that it reads, and those that it writes."""
         places = [place for stage in self.stages for _, place in stage.inputs]

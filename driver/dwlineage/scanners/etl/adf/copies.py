@@ -19,6 +19,13 @@ from dwlineage.scanners.shared.values import field
 
 _PATH_PART = re.compile(r"\['((?:[^']|'')*)'\]|\[\d+\]|([^.\[\]$][^.\[\]]*)")
 _PROCEDURE = "sqlWriterStoredProcedureName"
+_END = {"name": str, "path": str}
+# Text in place of a list or an object is an expression whose value is not known.
+_TRANSLATOR = {
+    "mappings": ([{"source": _END, "sink": _END}], str),
+    "schemaMapping": ({"*": str}, str),
+    "columnMappings": ({"*": str}, str),
+}
 
 
 def _dotted(path: str) -> str:
@@ -109,6 +116,7 @@ class Copy:
     def _fields(self, step: Step, source: Source) -> tuple[list[tuple[str, Value]], list[Passed]]:
         written = self.activity.settings.get("translator")
         translator = called("json", [self.scope.value(written)])
+        step.check({"translator": translator}, {"translator": (_TRANSLATOR, str)})
         added, pairs = self._added(), _pairs(member(translator))
         mapped = translator if isinstance(translator, str) else member(translator).get("mappings")
         if not pairs and not is_known(mapped):

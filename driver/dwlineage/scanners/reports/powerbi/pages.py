@@ -27,8 +27,23 @@ _REMEMBERED = (
     "columnProperties",
 )
 _LAYOUT = {"sections": [{"visualContainers": [{"config": str}]}]}
-_QUERY: Json = {"queryState": {"*": {"projections": [{"field": {"*": {"Expression": {}}}}]}}}
-_VISUAL = {"visual": {"query": _QUERY}}
+# A field may stand at any depth of an expression.
+_EXPRESSION: Json = {}
+_FIELD = {"Expression": _EXPRESSION, "Property": str, "Hierarchy": str, "Level": str}
+_EXPRESSION |= {
+    **dict.fromkeys(("Column", "Measure", "Hierarchy", "HierarchyLevel", "Aggregation"), _FIELD),
+    **{key: [_EXPRESSION] for key in ("Select", "Where")},
+    "SourceRef": {"Entity": str, "Source": str},
+    "From": [{"Name": str, "Entity": str}],
+    "*": (_EXPRESSION, [(_EXPRESSION, object)], object),
+}
+_FILTERS = [{"filter": _EXPRESSION, "field": _EXPRESSION, "expression": _EXPRESSION}]
+_VISUAL = {
+    "prototypeQuery": _EXPRESSION,
+    "query": {"queryState": {"*": {"projections": [{"field": _EXPRESSION}]}}},
+}
+_PART = {"visual": _VISUAL, "filters": _FILTERS}
+_FILE: Json = {"visual": {}, "filterConfig": {}}
 
 
 class Reference(NamedTuple):
@@ -94,7 +109,9 @@ class Pages:
             self._filters(f"the page {name}", page, partial(page.embedded, "filters"))
             for each in page.all("visualContainers"):
                 with self._package.step(f"Visual on {name}", each.line, each.file) as step:
-                    visual = as_item(each.embedded("config")).one("singleVisual")
+                    config = each.embedded("config")
+                    step.check(config, {"singleVisual": {}})
+                    visual = as_item(config).one("singleVisual")
                     self._visual(step, name, visual, each.embedded("filters"))
 
     def read_files(self, files: Iterable[str], read: Callable[[str], Item]) -> None:
@@ -109,14 +126,15 @@ class Pages:
             item, folder = read(file), posixpath.dirname(file)
             pages[folder] = item.text("displayName") or posixpath.basename(folder)
             title = f"the page {pages[folder]}" if file in named["page.json"] else "the report"
-            self._filters(title, item, partial(item.get, "filterConfig"))
+            self._package.check(item, _FILE, item.file)
+            self._filters(title, item, partial(item.one("filterConfig").get, "filters"))
         for file in named["visual.json"]:
             item, folder = read(file), file.rsplit("/", 3)[0]
             name = pages.get(folder, posixpath.basename(folder))
-            self._package.check(item, _VISUAL, item.file)
+            self._package.check(item, _FILE, item.file)
             if "visual" in item:
                 with self._package.step(f"Visual on {name}", item.line, item.file) as step:
-                    filters = item.one("filterConfig").all("filters")
+                    filters = item.one("filterConfig").get("filters")
                     self._visual(step, name, item.one("visual"), filters)
 
     def _value(self, reference: Reference) -> Value:
@@ -131,12 +149,14 @@ class Pages:
 
     def _filters(self, title: str, owner: Item, filters: Callable[[], object]) -> None:
         with self._package.step(f"Filters of {title}", owner.line, owner.file) as step:
-            if tests := self._tests(filters()):
+            step.check({"filters": (found := filters())}, _PART)
+            if tests := self._tests(found):
                 self._report.restrict(step, tests)
 
     def _visual(self, step: Step, page: str, visual: Item, filters: object) -> None:
         kind = visual.text("visualType")
         step.text = f"Visual {kind} on {page}"
+        step.check({"visual": visual, "filters": filters}, _PART)
         query = visual.get("prototypeQuery") or visual.one("query").get("queryState")
         tests = self._tests(_set(filters))
         tests += self._tests(query) if "slicer" in kind.lower() else []
