@@ -3,8 +3,12 @@
 import csv
 import io
 import json
+import re
 
 import pytest
+from typer.testing import CliRunner
+
+from dwlineage.cli.main import app
 
 DIAMOND = """CREATE TABLE s.raw (a int, b int);
 CREATE VIEW s.base AS SELECT a + b AS x FROM s.raw WHERE b > 0;
@@ -132,3 +136,10 @@ def test_options_give_the_database_the_search_path_and_variables(product):
     folder = product.write("CREATE TABLE b.t (x int); CREATE VIEW :name AS SELECT x FROM t")
     product.run("load", folder, "--database", "DB", "--schema", "a,b", "--var", "name=v")
     assert product.pairs() == {("db.b.t.x", "db.a.v.x")}
+
+
+@pytest.mark.parametrize("command", ["load", "refresh", "search", "usage load"])
+def test_help_shows_no_python_type(command):
+    text = CliRunner().invoke(app, [*command.split(), "--help"]).output
+    assert "Arguments:" in text
+    assert re.findall(r"<(?:list|str|path).*>", text) == []
