@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from dwlineage.govern.doubts import doubts_between, doubts_of_change
+
 NAMES = "clean dynamic broken aliased held temp called result passed chain pattern_2024 other rival"
 TABLES = "".join(
     f"CREATE TABLE {schema}.{name} (id int, a int, b int);\n"
@@ -153,6 +155,22 @@ def test_a_column_that_unread_code_loads_is_not_said_to_have_no_source(store):
     assert "could write it" in said
     assert "(broken.sql:2)" in said
     assert "No known path" in store.run("path", "src.broken.a", "dw.broken.a").stderr
+
+
+def test_a_missing_path_is_doubted_only_if_unread_code_touches_both_ends(store):
+    def places(source, target):
+        return [(it.name, it.file) for it in doubts_between(store.connection, source, target, ())]
+
+    assert places("src.broken.a", "dw.clean.a") == places("src.clean.a", "dw.broken.a") == []
+    assert places("src.broken.a", "dw.broken.a") == [
+        ("dw.broken.a", "broken.sql"),
+        ("src.broken.a", "broken.sql"),
+    ]
+
+
+def test_a_change_is_doubted_by_unread_code_that_writes_the_column_itself(store):
+    assert "dynamic.sql" in {it.file for it in doubts_of_change(store.connection, "dw.dynamic.a")}
+    assert doubts_of_change(store.connection, "dw.chain.a") == []
 
 
 @pytest.mark.parametrize("command", ["downstream", "impact", "retire"])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from dwlineage.store.queries import named_query
 from dwlineage.wording import abridged
 
 if TYPE_CHECKING:
@@ -47,25 +48,14 @@ def doubts_about(
 def doubts_between(
     connection: "psycopg.Connection", source: str, target: str, stops: Collection[str]
 ) -> list[Doubt]:
-    """Of the chain through these nodes. One that we miss must leave what the source feeds, and
-    join what feeds the target."""
-    leaving = doubts_about(connection, [source], "downstream")
-    joining = doubts_about(connection, [target], "upstream")
-    guesses = [
-        it
-        for it in leaving
-        if it.is_guess and it.name and (it.name in stops or it.name.rpartition(".")[0] in stops)
-    ]
-    leaving, joining = ([it for it in side if not it.is_guess] for side in (leaving, joining))
-    return guesses + (joining + leaving if joining and leaving else [])
+    """Of the chain through these nodes."""
+    arguments = {"source": source, "target": target, "stops": list(stops)}
+    return [Doubt(*row) for row in connection.execute(named_query("doubts_between"), arguments)]
 
 
 def doubts_of_change(connection: "psycopg.Connection", name: str) -> list[Doubt]:
-    """Code that writes the object would break too, so it counts beside what lies downstream."""
-    [(whole_name,)] = connection.execute("SELECT name FROM lineage.find(%s)", [name])
-    writers = [each for each in doubts_about(connection, [name], "upstream") if not each.is_guess]
-    readers = doubts_about(connection, [name], "downstream", "impact")
-    return readers + [each for each in writers if each.name == whole_name]
+    rows = connection.execute(named_query("doubts_of_change"), {"node": name})
+    return [Doubt(*row) for row in rows]
 
 
 def among(doubts: list[Doubt], names: Collection[str | None]) -> list[Doubt]:
