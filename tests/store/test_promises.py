@@ -127,8 +127,6 @@ def test_the_first_refresh_is_right_and_reports_no_false_change(
 def test_the_first_refresh_reports_the_logic_that_did_change(dsn, tmp_path):
     restore_with_files(WITH_PACKAGES, dsn, tmp_path / "warehouse")
     folder = tmp_path / "warehouse" / "packages"
-    for file in folder.glob("dbt*/manifest.json"):
-        file.unlink()  # It is now read differently, and may include the file that changes.
     dump = folder / "dump.sql"
     changed = dump.read_text().replace("SELECT name", "SELECT upper(name) AS name")
     dump.write_text(f"{changed}-- PostgreSQL database dump complete\n")

@@ -169,7 +169,8 @@ def _roots(units: dict[str, Scanned], files: dict[str, FileFacts]) -> dict[str, 
                 or _SETS_CONTEXT.search(each.text)
             ]
             pieces_taken.update(pieces)
-            unit = Scanned(*Code(pieces, code.database, code.schema).packed(), True, unit.included)
+            packed = Code(pieces, code.database, code.schema).packed()
+            unit = Scanned(*packed, True, unit.included, consulted=unit.consulted)
         taken.update(unit.included)
         roots[printable(file)] = unit
     return roots

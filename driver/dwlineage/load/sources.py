@@ -123,10 +123,19 @@ def _nothing_to_read(request: Request, summary: Summary) -> LineageError:
     return LineageError(f"nothing to read in {', '.join(request.storable().paths)}: {reason}")
 
 
-def _same_files(files: Files, without_includes: set[str]) -> list[str]:
-    """A file that includes others is known to be the same only if all files are."""
-    same = set(filter(files.is_unchanged, files.now))
-    return sorted(same if same == {*files.now, *files.earlier} else same & without_includes)
+def _same_files(files: Files, units: dict[str, Scanned], without_includes: set[str]) -> list[str]:
+    """One that reads others is the same if those are too. It may have read a file that is gone."""
+    changed = {file for file in files.now if not files.is_unchanged(file)}
+    has_all = files.earlier.keys() <= files.now.keys()
+
+    def reads_the_same(unit: Scanned) -> bool:
+        return has_all and changed.isdisjoint(map(printable, (*unit.included, *unit.consulted)))
+
+    return sorted(
+        file
+        for file in files.now.keys() - changed
+        if file in without_includes or file not in units or reads_the_same(units[file])
+    )
 
 
 def changes_of(
@@ -195,5 +204,5 @@ def changes_of(
     same_files = None
     if not old_settings.startswith(parser_version()):
         has_same_options = earlier._replace(paths=()) == request.storable()._replace(paths=())
-        same_files = _same_files(history, whole) if has_same_options else []
+        same_files = _same_files(history, scan.units, whole) if has_same_options else []
     return Changes(source_id, changed, gone, history, at_hand, has_new_rows, same_files)
