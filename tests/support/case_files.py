@@ -58,6 +58,6 @@ def read_case(case):
     """Its answer and its files."""
     if case.is_file():
         return case.read_text("utf-8"), files_of(case.read_text("utf-8"))
-    paths = (path for path in case.rglob("*") if path.is_file())
+    paths = (path for path in sorted(case.rglob("*")) if path.is_file())
     files = {path.relative_to(case).as_posix(): path.read_bytes() for path in paths}
     return files.pop("answer.txt").decode(), files
