@@ -1,6 +1,7 @@
 """What holds for the packages of every tool: connections, passwords and refreshes."""
 
 import json
+import re
 import zlib
 
 import pytest
@@ -20,7 +21,10 @@ def test_a_connection_that_leads_nowhere_is_listed_until_an_option_maps_it(produ
     assert "Unmapped:    Shop;" in product.run("load", folder).stderr
     assert connections(product) == {("DW", "dw", "package"), ("Shop", None, None)}
 
-    assert "Unmapped" not in product.run("load", folder, "--connection", "shop=web.dbo").stderr
+    options = "--connection", "shop=web.dbo", "--connection", "shpo=web.dbo"
+    said = product.run("load", folder, *options).stderr
+    assert "Unmapped" not in said
+    assert re.findall(r"Nothing uses a connection named (\w+)", said) == ["shpo"]
     assert connections(product) == {("DW", "dw", "package"), ("Shop", "web", "option")}
     assert ("web.sales.orders.net", "dw.dbo.sale.gross") in product.pairs()
 

@@ -39,7 +39,8 @@ def test_a_packaged_workbook_is_read_without_its_extract(product):
 
 
 def test_a_published_source_of_another_name_and_source_is_joined(product):
-    product.load({"Board.twb": PUBLISHED["Board.twb"]}, connections={"orderfacts": "facts_v4"})
+    board = {"Board.twb": PUBLISHED["Board.twb"]}
+    assert product.load(board, connections={"orderfacts": "facts_v4"}).remarks == []
     product.load({"facts_v4.tds": PUBLISHED["Order facts.tds"]}, source="shared")
     reached = product.rows("SELECT name FROM lineage.successors('shop.dw.orders.net')")
     assert ("tableau_workbook.board.total.tax",) in reached

@@ -122,6 +122,7 @@ class Loader:
         with self._writing("load"):
             summary = self._load(name or self._free_name(request), request)
             self._review(summary)
+            summary.note_idle_connections(self.connection, request.connection_names())
             return summary
 
     def load_project(
@@ -141,6 +142,9 @@ class Loader:
                     was = printable(", ".join(old_home))
                     summary.remarks.append(f"Until now, source {summary.source} came from {was}.")
                 self._review(summary)
+            # The sources of a project share its connections.
+            names = [name for each in requests.values() for name in each.connection_names()]
+            summaries[-1].note_idle_connections(self.connection, names)
             return summaries
 
     def loaded_from(self, folder: Path) -> list[str]:

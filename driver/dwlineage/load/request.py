@@ -83,6 +83,10 @@ class Request(Options, frozen=True):
     def flagged(self, flags: Flags) -> "Request":
         return self.overridden(flags)._replace(exclude=self.exclude + flags.exclude)
 
+    def connection_names(self) -> list[str]:
+        """Those that the user has mapped, for all files or for some."""
+        return [*self.connections, *(name for each in self.files for name in each.connections)]
+
     def folders(self) -> list[Path]:
         return [_folder_of(Path(path)) for path in self.paths]
 

@@ -119,6 +119,16 @@ class Summary:
             connection.execute(_KEEP_TOTALS, [Jsonb(totals), self.source])
         vars(self).update(changes | totals)
 
+    def note_idle_connections(self, connection: psycopg.Connection, given: list[str]) -> None:
+        """A name that was mapped and that nothing uses may be mistyped."""
+        query = "SELECT DISTINCT name FROM lineage.connections WHERE mapped_by = 'option'"
+        used = {name.lower() for (name,) in connection.execute(query)} if given else ()
+        self.remarks += [
+            f"Nothing uses a connection named {name}; `dwlineage connections` lists those in use."
+            for name in dict.fromkeys(given)
+            if name not in used
+        ]
+
     def advise(self, connection: psycopg.Connection) -> None:
         cursor = connection.cursor(row_factory=class_row(Advice))
         cursor.execute(named_query("advice"), {"source": self.source})

@@ -139,7 +139,11 @@ class DataSource:
         location = self._element.one("repository-location")
         name = self._connection.get("dbname") or ("" if location is None else location.get("id"))
         name = name or self.holder
-        return published(self._package.surroundings.connections.get(name.lower(), name))
+        if other := self._package.surroundings.connections.get(name.lower()):
+            self._package.script(
+                self._package.connection(name), "", self._element.line
+            )  # to list it
+        return published(other or name)
 
     # Names
 
