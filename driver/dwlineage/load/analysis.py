@@ -14,6 +14,8 @@ from dwlineage.parse.span import Text
 from dwlineage.records import Code, Piece, UnitName, encode
 from dwlineage.resolve.unit import Unit
 
+_MODEL_BYTES_PER_BYTE = 5
+
 
 class Parsed(NamedTuple):
     """Pickled, a unit's model takes a tenth of the memory. It never leaves this load."""
@@ -24,6 +26,11 @@ class Parsed(NamedTuple):
     path: tuple[str, ...]
     part: str = ""
     lines_above: int = 0
+    dynamic_bytes: int = 0  # of the SQL that the survey saw it build
+
+    def size(self) -> int:
+        """In bytes, with the model of its dynamic SQL, which is made as it is resolved."""
+        return sum(map(len, self.chunks)) + _MODEL_BYTES_PER_BYTE * self.dynamic_bytes
 
 
 class Resolved(NamedTuple):
@@ -88,7 +95,9 @@ def survey(
         nodes = _nodes(code.pieces)
         chunks = [pickle.dumps(nodes, pickle.HIGHEST_PROTOCOL)]
     parsed = parsed_from(code, chunks)._replace(part=part, lines_above=lines_above)
-    return parsed, encode(_unit(name, parsed, None, nodes).found.declarations.without_repeats())
+    found = _unit(name, parsed, None, nodes).found
+    built = sum(len(text) for texts in found.texts.values() for text in texts)
+    return parsed._replace(dynamic_bytes=built), encode(found.declarations.without_repeats())
 
 
 def resolve(name: UnitName, unit_id: int, parsed: Parsed, catalog: Catalog) -> Resolved:

@@ -146,8 +146,9 @@ class Steps:
         return self._count
 
 
-def _place_of(interim: Interim) -> tuple[int, str]:
-    return interim.expression.line if interim.expression else 0, interim.name
+def _place_of(interim: Interim) -> tuple[int, str, str]:
+    written = interim.expression
+    return (written.line, interim.name, written.text) if written else (0, interim.name, "")
 
 
 def _expression_of(assigned: Assigned) -> Expression | None:

@@ -78,8 +78,8 @@ class _Unit:
     def declaring(self) -> Declaring:
         return Declaring(self.name, self.lines_above, self.shift, self.declarations)
 
-    def model_bytes(self) -> int:
-        return sum(map(len, self.parsed.chunks)) if self.parsed else 0
+    def size(self) -> int:
+        return self.parsed.size() if self.parsed else 0
 
     def take(self, found: analysis.Resolved) -> None:
         self.resolved, self.is_current = found, True
@@ -278,8 +278,7 @@ class Update:
         def size_of(unit: _Unit) -> int:
             return max(4 * len(packed[unit.id]), sum(map(len, chunks.get(unit, ()))))
 
-        largest_first = sorted(units, key=lambda unit: -len(packed[unit.id]))
-        for unit, found in self.workers.map("Parsing", survey, largest_first, size_of):
+        for unit, found in self.workers.map("Parsing", survey, units, size_of):
             unit.shift = 0
             if isinstance(found, Lost):
                 unit.give_up("parsing", found)
@@ -311,8 +310,7 @@ class Update:
             return unit.parsed and analysis.resolve(unit.name, unit.id, unit.parsed, catalog)
 
         self._retire([unit.id for unit in units])
-        largest_first = sorted(units, key=_Unit.model_bytes, reverse=True)
-        for unit, found in self.workers.map("Resolving", resolve, largest_first, _Unit.model_bytes):
+        for unit, found in self.workers.map("Resolving", resolve, units, _Unit.size):
             if isinstance(found, Lost):
                 unit.give_up("resolving", found)
                 found = resolve(unit)

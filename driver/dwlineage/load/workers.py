@@ -20,15 +20,33 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 RECURSION_LIMIT = 20_000  # a sum of thousands of terms is a tree that deep
+_BATCHES_PER_WORKER, _LONGEST_BATCH = 32, 16
 _DIED = Lost("the process died, perhaps for lack of memory or time")
 
 # Workers are forked, so they find their work here and nothing large is pickled on the way in.
-_work: tuple[Callable[[Any], Any], Sequence[Any], Callable[[Any], int]] = (id, (), id)
+_work: tuple[Callable[[Any], Any], Sequence[Any], Sequence[int]] = (id, (), ())
 _caps = cache(Caps)
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def batches(sizes: Sequence[int], workers: int) -> Iterator[list[int]]:
+    """The positions of tasks that go to a worker together.
+
+    The largest go first and alone, so that no worker is left with much to do at the end.
+    """
+    wanted = workers * _BATCHES_PER_WORKER
+    most_tasks, most_bytes = min(_LONGEST_BATCH, len(sizes) // wanted), sum(sizes) // wanted
+    batch: list[int] = []
+    for position in sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True):
+        batch.append(position)
+        if len(batch) >= most_tasks or sum(sizes[each] for each in batch) > most_bytes:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def _start(parent: int, connection: int | None) -> None:
@@ -48,9 +66,8 @@ def _start(parent: int, connection: int | None) -> None:
 
 
 def _run(positions: list[int]) -> list[Any]:
-    function, tasks, size_of = _work
-    chosen = (tasks[position] for position in positions)
-    return [_caps().run(partial(function, task), size_of(task)) for task in chosen]
+    function, tasks, sizes = _work
+    return [_caps().run(partial(function, tasks[each]), sizes[each]) for each in positions]
 
 
 def _stop(workers: set[multiprocessing.process.BaseProcess]) -> None:
@@ -80,12 +97,9 @@ class Workers:
     ) -> Iterator[tuple[Task, Result | Lost]]:
         """Each task with its result, as they finish. A task's caps grow with its size in bytes."""
         global _work
-        _work = function, tasks, size_of
-        size = max(1, min(16, len(tasks) // (cores() * 32)))
-        waiting = [
-            list(range(start, min(start + size, len(tasks))))
-            for start in range(0, len(tasks), size)
-        ][::-1]
+        sizes = [size_of(task) for task in tasks]
+        _work = function, tasks, sizes
+        waiting = list(batches(sizes, cores()))[::-1]
         done = 0
         try:
             while waiting:
@@ -98,7 +112,7 @@ class Workers:
                     alone = dict(self._until_one_dies([[position]], []))
                     yield tasks[position], alone.get(position, _DIED)
         finally:
-            _work = id, (), id
+            _work = id, (), ()
 
     def _until_one_dies(
         self, waiting: list[list[int]], suspects: list[list[int]]

@@ -9,7 +9,8 @@ import re
 from dwlineage.resolve.variables import Variables
 from dwlineage.strings.built import HOLE
 
-_NAME_WITH_HOLE = re.compile(r"[\w.#\[\]\"`]*(?:\$\{\w+\}[\w.#\[\]\"`]*)+")
+_IN_NAME = r"[\w.#\[\]\"`]"
+_NAME_WITH_HOLE = re.compile(rf"(?<!{_IN_NAME}){_IN_NAME}*+(?:\$\{{\w+\}}{_IN_NAME}*)+")
 # Variables that are named for a run, and the functions that give a time or a new id
 _MARKS_A_RUN = re.compile(
     r"(?:\w*_)?(?:(?:batch|run|load|job|session|process|exec|execution|request)_?(?:id|no|num|key)"
