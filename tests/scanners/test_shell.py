@@ -137,6 +137,19 @@ def test_an_unknown_program_counts_when_it_is_given_plain_sql() -> None:
         ("echo 'delete from a;' > q.sql", ["delete from a;"]),
         ('while getopts t: o; do t=$OPTARG; done; psql -c "x $t"', ["x ${t}"]),
         ("mysql -u root -px shop -e x", ["USE shop", "x"]),
+        ('t=a_b_1; psql -c "${t/#a/x} ${t/%1/y} ${t/_[0-9]*} ${t//_?/z}"', ["x_b_1 a_b_y a_b azz"]),
+        ('t=abcd; psql -c "${t:1} ${t:1:2} ${t: -2} ${t: -3:1} ${t:0:-1}"', ["bcd bc cd b abc"]),
+        ('l=(a.csv b.csv); psql -c "${l[-1]} ${l[*]%.csv} ${l[i+1]}"', ["b.csv a b ${l}"]),
+        ('f() { psql -c "${*:2}"; }; f a b c', ["b c"]),
+        ('l=(a b); c=$(IFS=,; echo "${l[*]}"); psql -c "x $c ${l[*]}"', ["x a,b a b"]),
+        ('l=a,b; IFS=,; for t in $l; do psql -c "x $t"; done', ["x a", "x b"]),
+        ('IFS=:; while read a b; do psql -c "$a $b"; done <<E\n1:2:3\nE', ["1 2:3"]),
+        ('l="a b"; IFS=, read x; for t in $l; do psql -c $t; done', ["a", "b"]),
+        ('t=a; t=b true; psql -c $t; unset t; psql -c "${t:-c}"', ["a", "c"]),
+        ('m=1 n=1; ((m++)); let n=n+1; psql -c "x $m $n"', ["x ${m} ${n}"]),
+        ('q=a; printf -v q "x %s" b; psql -c "$q"', ["x b"]),
+        ("echo 'x T' > q.sql; sed -i s/T/a/ q.sql; psql -f q.sql", ["x a"]),
+        ("bq cp -f p:d.a d.b", ["INSERT INTO `d.b` BY NAME SELECT * FROM `p.d.a`"]),
     ],
 )
 def test_evaluation(script: str, expected: list[str]) -> None:
@@ -169,7 +182,7 @@ def test_csh() -> None:
         ("sqlplus u/hunter2@db @x 1", "sqlplus @x", "x"),
         ("mysql -phunter2 < x.sql", "mysql x.sql", "x.sql"),
         ('hive -e "$(cat x.hql)"', "hive x.hql", "x.hql"),
-        ("sed 's/a/b/' x.sql | psql", "psql x.sql", "x.sql"),
+        ("sed 's/--.*//' x.sql | psql", "psql x.sql", "x.sql"),
         ("sh -x other.sh hunter2", "sh other.sh", "other.sh"),
         ("spark-submit --py-files a.py --master yarn job.py", "spark-submit job.py", "job.py"),
         (". $HOME/env.sh", ". ${HOME}/env.sh", "${HOME}/env.sh"),
@@ -177,6 +190,21 @@ def test_csh() -> None:
 )
 def test_started_scripts(command: str, shown: str, script: str) -> None:
     assert [(piece.text, piece.runs) for piece in scan(command)] == [(shown, script)]
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("sed s/TABLE/orders/ x.sql | psql", "the words that sed puts"),
+        ("sed 's/T[0-9]*/orders/' <<E | psql\nselect a\nfrom T1\nE", "the words that sed puts"),
+        ("bcp dw.dbo.t in t.csv -P hunter2", "what bcp moves"),
+        ("bq load d.t gs://b/t.csv", "what bq load moves"),
+    ],
+)
+def test_what_is_not_followed_is_reported(script: str, cause: str) -> None:
+    pieces = scan(script)
+    assert [cause in piece.error for piece in pieces if piece.error] == [True]
+    assert "hunter2" not in repr(pieces)
 
 
 def test_passwords_are_left_out() -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Mapping
 
 from dwlineage.dialects import DIALECTS
-from dwlineage.records import Piece
+from dwlineage.records import Piece, Session
 from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.strings.built import HOLE, Built, Fragment, concat
 
@@ -33,7 +33,13 @@ _STATEMENT = re.compile(
     )""",
     re.I | re.M | re.X,
 )
-_USE = re.compile(r"(?:^|;)[ \t]*use\s+([^\s;]+)", re.I | re.M)
+_CHOOSES_PLACE = re.compile(
+    r"""(?:^|;)[ \t]*(?:
+        use\s | database\s | set\s+search_path\s*(?:=|to\s)
+      | alter\s+session\s+set\s+current_schema\s*=
+    )\s*([^;\n]+)""",
+    re.I | re.M | re.X,
+)
 _LOGIN = re.compile(
     r"^([ \t]*(?:\.logon\s+[^,\n]*,|conn(?:ect)?[ \t]+[^\s/]+/|:connect\b.*?\s-P\s*))[^\s;@]+",
     re.I | re.M,
@@ -46,6 +52,11 @@ def looks_like_sql(text: str) -> bool:
     return _STATEMENT.search(text[:50_000]) is not None
 
 
+def place_chosen(sql: str) -> str:
+    """The database or schema that the text leaves its session in, if it chooses any."""
+    return "".join(_CHOOSES_PLACE.findall(sql)[-1:]).strip()
+
+
 def is_unknown(text: Built) -> bool:
     """Whether the text is nothing but values that are not known."""
     return not text.known and not HOLE.sub("", text.value).strip("; \t\n")
@@ -56,16 +67,24 @@ class Findings:
         self.pieces: list[Piece] = []
         self._paths = paths
         self._seen: set[Hashable] = set()
-        self._database = ""
+        self._place = ""  # the database or schema that the session is in
+        self._has_ended = False
+
+    def end_session(self) -> None:
+        """The next client does not start in the database or schema that this one chose."""
+        self._has_ended = True
 
     def add(self, piece: Piece, state: Hashable = None) -> None:
         """Adds a piece once for each database that it is run in, and for each other `state`."""
-        used = _USE.findall(piece.text)
-        switches = bool(used) and used[-1] != self._database
-        if used:
-            self._database = used[-1]
-        database = "" if piece.runs or piece.error else self._database
-        key = (piece.text, piece.line, piece.runs, piece.gives, piece.error, database, state)
+        is_sql, chosen = not (piece.runs or piece.error), place_chosen(piece.text)
+        if is_sql and self._has_ended and self._place and not chosen:
+            self.pieces.append(Piece("", piece.line, piece.dialect, session=Session()))
+            self._place = ""
+        self._has_ended &= not is_sql
+        switches = chosen not in ("", self._place)
+        self._place = chosen or self._place
+        place = self._place if is_sql else ""
+        key = (piece.text, piece.line, piece.runs, piece.gives, piece.error, place, state)
         if switches or key not in self._seen:
             self._seen.add(key)
             self._paths.spend(len(piece.text) // 500)

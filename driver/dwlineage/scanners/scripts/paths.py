@@ -84,6 +84,9 @@ class Paths:
         self._journal.append((key, self._values.get(key, _UNSET)))
         self._values[key] = value
 
+    def unset(self, key: Hashable) -> None:
+        self.set(key, _UNSET)
+
     def pick(self, value: object) -> object:
         value = self._chosen(value)
         return self.plain(value) if isinstance(value, Built) else value

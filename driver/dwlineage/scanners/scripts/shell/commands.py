@@ -10,17 +10,30 @@ from dwlineage.scanners.scripts.shell import programs
 from dwlineage.scanners.scripts.shell.clients import CLIENTS, client_named, read_options, run_client
 from dwlineage.scanners.scripts.shell.expansion import Expander
 from dwlineage.scanners.scripts.shell.filters import output_of
+from dwlineage.scanners.scripts.shell.loaders import run_loader
+from dwlineage.scanners.scripts.shell.sed import edited
 from dwlineage.scanners.scripts.shell.sqoop import run_sqoop
 from dwlineage.scanners.scripts.shell.syntax import Array, Literal, Word, bare
 from dwlineage.strings.built import EMPTY, Built, concat
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[[^=]*\])?\+?=|[A-Za-z_]\w*\[[^=\]]*$")
 _TARGET = re.compile(r"(\w+)(?:\[([^\]]*)\])?(\+?)=")
+_COUNTED = re.compile(r"(?P<before>\w+)\s*(?:\+\+|--|[-+*/%]?=(?!=))|(?:\+\+|--)(?P<after>\w+)")
 
 
 def is_assignment(word: Word) -> bool:
     first = word[0]
     return isinstance(first, Literal) and not first.quoted and bool(_ASSIGNMENT.match(first.value))
+
+
+def name_assigned(word: Word) -> str:
+    first = word[0]
+    found = re.match(r"\w+", first.value) if isinstance(first, Literal) else None
+    return found[0] if found else ""
+
+
+def _is_sql_file(path: str) -> bool:
+    return path.lower().endswith((".sql", ".hql"))
 
 
 class Commands:
@@ -74,6 +87,12 @@ class Commands:
             whole = stdin if "-d" in names or "-rd" in names else None
             self._paths.set(name, whole or self._expander.unknown(name, line))
 
+    def count(self, words: list[Word], line: int) -> None:
+        """`let` and `((…))`. Arithmetic is not done, so what it changes is no longer known."""
+        for found in _COUNTED.finditer(" ".join(self._expander.text(it).value for it in words)):
+            name = found["before"] or found["after"]
+            self._paths.set(name, self._expander.unknown(name, line))
+
     def read_file(self, path: Built) -> Built:
         written = self._paths.get(("file", path.value))
         self._unread.pop(path.value, None)
@@ -81,7 +100,7 @@ class Commands:
 
     def write_file(self, path: Built, text: Built, append: bool) -> None:
         old = self._paths.get_open(("file", path.value)) if append else None
-        if path.value.lower().endswith((".sql", ".hql")):
+        if _is_sql_file(path.value):
             self._unread[path.value] = None
         self._paths.set(
             ("file", path.value), concat([old, text]) if isinstance(old, Built) else text
@@ -102,6 +121,10 @@ class Commands:
         """Runs a program, and returns its output if that is known."""
         name, arguments = programs.program_name(words[0]), words[1:]
         client = client_named(words[0].value)
+        if client != "db2":  # Its commands share one connection.
+            self._findings.end_session()
+        if run_loader(client or name, [each.value for each in arguments], self._findings, line):
+            return None
         if client == "sqoop":
             run_sqoop(arguments, self._findings, line)
         elif client is not None:
@@ -114,6 +137,12 @@ class Commands:
             run_client(client, arguments, stdin, written, self._findings, line)
         elif name in ("sqoop-import", "sqoop-export"):
             run_sqoop([Built.at(name[6:], line), *arguments], self._findings, line)
+        elif name == "sed":
+            return self._sed(arguments, stdin, line)
+        elif name == "printf" and len(arguments) > 2 and arguments[0].value == "-v":
+            text = output_of(name, arguments[2:], stdin, self.read_file)
+            self._expander.assign(arguments[1].value, text or EMPTY, line)
+            return EMPTY
         elif name == "eval":
             self._run_code(concat(arguments, " "))
         elif (code := programs.inline_script(words, stdin)) is not None:
@@ -126,6 +155,22 @@ class Commands:
             self._run_other(words, stdin, line)
         return None
 
+    def _sed(self, arguments: list[Built], stdin: Built | None, line: int) -> Built | None:
+        operands = [each for each in arguments if each.value[:1] not in ("-", "")]
+        is_in_place = any(each.value.startswith(("-i", "--in-place")) for each in arguments)
+        path = operands.pop() if operands and (stdin is None or is_in_place) else None
+        given = self.read_file(path) if path else stdin
+        if given is None or not operands:
+            return None
+        text, lacks_words = edited(given, [each.value for each in operands])
+        scripts = list(filter(_is_sql_file, given.files))
+        if lacks_words and (scripts or looks_like_sql(given.value)):
+            reason = "the words that sed puts into this SQL are not followed"
+            self._findings.error(" ".join(["sed", *scripts]), line, reason)
+        if path and is_in_place and not given.files:
+            self.write_file(path, text or Built.at("${output}", line), append=False)
+        return None if is_in_place else text
+
     def _run_other(self, words: list[Built], stdin: Built | None, line: int) -> None:
         name = programs.program_name(words[0])
         if script := programs.started_script(words):
@@ -137,6 +182,5 @@ class Commands:
                 if not name.startswith(("python", "perl")) or text is not stdin:
                     self._findings.sql(text, None, name, line)
             elif name not in ("cp", "mv", "rm") and text is stdin:
-                for path in text.files:
-                    if path.lower().endswith((".sql", ".hql")):
-                        self._findings.runs(f"{name} {path}", path, line)
+                for path in filter(_is_sql_file, text.files):
+                    self._findings.runs(f"{name} {path}", path, line)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from fnmatch import fnmatchcase
 
 from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.scanners.scripts.paths import MAX_TURNS, Paths
+from dwlineage.scanners.scripts.shell.editing import edit, slice_of
 from dwlineage.scanners.scripts.shell.syntax import (
     Array,
     Block,
@@ -16,14 +16,13 @@ from dwlineage.scanners.scripts.shell.syntax import (
     Word,
 )
 from dwlineage.strings.built import EMPTY, HOLE, Built, concat, hole
-from dwlineage.strings.functions import lower, replace, upper
 
 Items = dict[str, Built]  # Every variable reads as an array; a scalar is its item "0".
 
 _BRACES = re.compile(r"(?<!\$)\{(?:(\d{1,6})\.\.(\d{1,6})|([^{},]*,[^{}]*))\}")
 _HIVE_NAMESPACES = {"hivevar", "hiveconf", "env", "system"}
+_BLANKS = " \t"
 _NAMELESS = {"output", "OPTARG", "REPLY"}
-_MAX_TRIMMED = 2_000
 
 
 def items_of(values: list[Built], first: int = 0) -> Items:
@@ -71,6 +70,18 @@ class Expander:
     def fields(self, words: list[Word]) -> list[Built]:
         return [field for word in words for field in self._split(word)]
 
+    def cells(self, row: str, count: int) -> list[str]:
+        """What `read` gives its variables. The last takes the rest of the row."""
+        if count < 2 or not row:
+            return [row.strip()] if row else []
+        between = f"[{re.escape(self._separators() or _BLANKS)}]+"
+        return re.split(between, row.strip(), maxsplit=count - 1)
+
+    def _separators(self) -> str:
+        """The characters of IFS, if the script has chosen any."""
+        chosen = self._paths.get("IFS")
+        return chosen.value if isinstance(chosen, Built) and chosen.known else ""
+
     def _split(self, word: Word) -> list[Built]:
         self._paths.spend()
         fields: list[list[Built]] = [[]]
@@ -85,7 +96,8 @@ class Expander:
                     continue
                 value = self._paths.plain(value)
                 self._paths.spend(len(value.value) * len(value.fragments) // 2_000)
-                for found in re.finditer(r"(\S+)|\s+", value.value):
+                separators = r"\s" + re.escape(self._separators())
+                for found in re.finditer(f"([^{separators}]+)|[{separators}]+", value.value):
                     if found[1]:
                         fields[-1].append(value.cut(*found.span()))
                     else:
@@ -122,10 +134,10 @@ class Expander:
         if part.prefix == "#":
             return [Built.at("${output}", line)]
         if items is not None and index in ("@", "*"):
-            return list(items.values())
-        if items is not None and index not in items and (counter := self.items(index, line)):
-            index = self._paths.plain(counter.get("0", EMPTY)).value
-        value = None if items is None or "${" in index else items.get(index, EMPTY)
+            values = self._all_items(part, list(items.values()))
+            is_one_word = part.quoted and "*" in (name, index)
+            return [concat(values, self._separators()[:1] or " ")] if is_one_word else values
+        value = None if items is None else self._item(items, index, line)
         if value and not part.operator:
             return [value]
         value = value and self._paths.plain(value)
@@ -139,35 +151,29 @@ class Expander:
             return [EMPTY if value == EMPTY else self.text(part.operand)]
         if value is None:
             return [Built.at(hole("arguments" if name in ("@", "*") else name), line)]
-        return [_edit(value, part.operator, self.text(part.operand).value)]
+        return [edit(value, part.operator, self.text(part.operand).value)]
+
+    def _all_items(self, part: Parameter, values: list[Built]) -> list[Built]:
+        if not part.operator:
+            return values
+        operand = self.text(part.operand).value
+        if part.operator != ":":
+            return [edit(self._paths.plain(each), part.operator, operand) for each in values]
+        first = int(part.index is None)  # Arguments count from 1, and items from 0.
+        taken = slice_of(operand, first)
+        return values[taken] if taken else values
+
+    def _item(self, items: Items, index: str, line: int) -> Built | None:
+        """None if it is not known which one is meant."""
+        if index not in items and (counter := self.items(index, line)):
+            index = self._paths.plain(counter.get("0", EMPTY)).value
+        if re.fullmatch(r"-\d{1,9}", index):
+            index = str(len(items) + int(index))
+        return items.get(index, EMPTY if re.fullmatch(r"\w*", index) else None)
 
 
 def _is_position(name: str) -> bool:
     return name.isdecimal() and len(name) < 4 and int(name) > 0
-
-
-def _edit(value: Built, operator: str, operand: str) -> Built:
-    text = value.value
-    if operator in ("/", "//"):
-        old, new = [*re.split(r"(?<!\\)/", operand, maxsplit=1), ""][:2]
-        old = re.sub(r"\\(.)", r"\1", old)
-        if old and operator == "//":
-            return replace(value, old, new)
-        return value.rewritten(text.replace(old, new, 1)) if old else value
-    if operator in ("^^", ",,"):
-        return upper(value) if operator == "^^" else lower(value)
-    if operator == ":" and value.known:
-        if bounds := re.fullmatch(r" *(-?\d{1,9})(?::(-?\d{1,9}))?", operand):
-            return value.cut(int(bounds[1])).cut(0, int(bounds[2]) if bounds[2] else None)
-        return value.rewritten("${output}")
-    if operator in ("#", "##", "%", "%%") and len(text) <= _MAX_TRIMMED:
-        cuts = range(len(text) + 1)
-        for cut in cuts if operator in ("#", "%%") else reversed(cuts):
-            if operator[0] == "#" and fnmatchcase(text[:cut], operand):
-                return value.cut(cut)
-            if operator[0] == "%" and fnmatchcase(text[cut:], operand):
-                return value.cut(0, cut)
-    return value
 
 
 def _brace_items(text: Built) -> list[Built]:

@@ -8,7 +8,6 @@ from dwlineage.strings.built import EMPTY, Built, concat
 from dwlineage.strings.functions import replace
 
 _CONVERSION = re.compile(r"(%[-\d.]*[sdb])")
-_SED_LITERAL = re.compile(r"s(\W)((?:(?!\1)[^\\*\[^]|\\[$.{}/])+)\1((?:(?!\1)[^&\\])*)\1g?")
 
 
 def output_of(
@@ -28,9 +27,6 @@ def output_of(
             return stdin
         case "tr" if stdin is not None:
             return _translate(stdin, [unescape(argument.value) for argument in arguments])
-        case "sed" if operands:
-            text = read(operands.pop()) if stdin is None else stdin
-            return _sed(text, [script.value for script in operands])
         case "basename" if operands and operands[0].known:
             suffix = operands[1].value if len(operands) > 1 else ""
             return operands[0].rewritten(operands[0].value.split("/")[-1].removesuffix(suffix))
@@ -67,12 +63,3 @@ def _translate(text: Built, sets: list[str]) -> Built | None:
         return replace(text, *sets)
     changes_case = all(re.search("a-z|A-Z|:upper:|:lower:", one) for one in sets)
     return text if changes_case else None
-
-
-def _sed(text: Built, scripts: list[str]) -> Built | None:
-    for command in (command for script in scripts for command in script.split(";") if command):
-        if found := _SED_LITERAL.fullmatch(command.strip()[:500]):
-            text = replace(text, found[2].replace("\\", ""), found[3])
-        elif not text.files and "\n" not in text.value.strip():
-            return None  # Editing one line computes a value; editing many only tidies a script.
-    return text

@@ -16,13 +16,14 @@ from dwlineage.scanners.scripts.findings import (
 from dwlineage.scanners.scripts.paths import MAX_TURNS, Action, Leave, Paths
 from dwlineage.scanners.scripts.shell import programs
 from dwlineage.scanners.scripts.shell import syntax as sh
-from dwlineage.scanners.scripts.shell.commands import Commands, is_assignment
+from dwlineage.scanners.scripts.shell.commands import Commands, is_assignment, name_assigned
 from dwlineage.scanners.scripts.shell.expansion import Expander
 from dwlineage.scanners.scripts.shell.parser import parse
 from dwlineage.strings.built import EMPTY, Built, TooLarge, concat
 
 _DECLARATIONS = {"export", "local", "declare", "typeset", "readonly"}
 _MAX_DEPTH = 30
+_LOG_OR_DEVICE = re.compile(r"(?i)^/dev/|^\d$|log\w*\}?$|\.(?:out|err)$")
 
 
 def scan_shell(text: str, variables: Mapping[str, str]) -> list[Piece]:
@@ -119,9 +120,12 @@ class _Interpreter:
 
     def _capture(self, node: sh.Node, stdin: Built | None = None) -> Built:
         key = ("output", node, self._paths.context)
+        separators = self._paths.held("IFS")  # It is often set for one substitution.
         self._paths.set(key, EMPTY)
         with suppress(Leave):
             self._with_streams(node, stdin, key)
+        if self._paths.held("IFS") is not separators:
+            self._paths.set("IFS", separators)
         output = self._paths.get(key)
         return output if isinstance(output, Built) else EMPTY
 
@@ -146,7 +150,7 @@ class _Interpreter:
             self._with_streams(node.command, stdin, self._stdout)
             if isinstance(node.command, sh.Simple) and not node.command.words and stdin:
                 self._print(stdin)
-        elif re.search(r"(?i)^/dev/|^\d$|log\w*\}?$|\.(?:out|err)$", output[0].value):
+        elif _LOG_OR_DEVICE.search(output[0].value):
             # Keeping a log's text would multiply the ways through the script for nothing.
             self._with_streams(node.command, stdin, None)
         else:
@@ -178,9 +182,13 @@ class _Interpreter:
 
         def run_arm(body: sh.Block, patterns: list[Built]) -> None:
             # Inside `a)`, the subject is `a`.
-            if not name or subject in patterns or len(patterns) != 1:
-                self._run(body)
-            elif re.fullmatch(r"[\w.-]+", patterns[0].value) and self._expander.arguments is None:
+            is_one_word = len(patterns) == 1 and re.fullmatch(r"[\w.-]+", patterns[0].value)
+            if (
+                name
+                and is_one_word
+                and subject not in patterns
+                and self._expander.arguments is None
+            ):
                 before = self._paths.held(name)
                 self._paths.set(name, patterns[0])
                 self._run(body)
@@ -219,22 +227,33 @@ class _Interpreter:
         words = [sh.bare(word) for word in test.words] if isinstance(test, sh.Simple) else []
         names = [word for word in words if word.isidentifier()]
         if names[:1] == ["read"] and stdin and stdin.known and "IFS=" not in str(words):
-            rows = [row for row in stdin.value.splitlines() if row.strip()][:MAX_TURNS]
+            rows = [row for row in stdin.value.splitlines() if row.strip()]
         else:
             rows = []
-        for turn, row in enumerate(rows or [""]):
+        self._paths.truncated |= len(rows) > MAX_TURNS
+        for turn, row in enumerate(rows[:MAX_TURNS] or [""]):
             self._run(loop.test)
-            for name, value in zip(names[1:], row.split(None, len(names) - 2), strict=False):
+            for name, value in zip(
+                names[1:], self._expander.cells(row, len(names) - 1), strict=False
+            ):
                 self._expander.assign(name, Built.at(value, self._line), self._line)
             with self._paths.inside((loop, turn)), suppress(Leave):
                 self._with_streams(loop.body, None, self._stdout)
 
     def _simple(self, command: sh.Simple) -> None:
         words, line = list(command.words), command.line
+        hidden: dict[str, object] = {}
         while words and is_assignment(words[0]):
+            name = name_assigned(words[0])
+            hidden.setdefault(name, self._paths.held(name))
             self._commands.assign(words.pop(0), line)
-        if not words:
-            return
+        if words:  # The assignments before a command hold for it alone.
+            self._command(command, words)
+            for name, value in hidden.items():
+                self._paths.set(name, value)
+
+    def _command(self, command: sh.Simple, words: list[sh.Word]) -> None:
+        line = command.line
         keyword = sh.bare(words[0])
         if keyword in _DECLARATIONS:
             for word in words[1:]:
@@ -243,6 +262,11 @@ class _Interpreter:
             self._commands.csh_set(words[1:], line)
         elif keyword == "read":
             self._commands.read_into([sh.bare(word) for word in words[1:]], self._stdin, line)
+        elif keyword == "let":
+            self._commands.count(words[1:], line)
+        elif keyword == "unset":
+            for name in filter(str.isidentifier, map(sh.bare, words[1:])):
+                self._paths.unset(name)
         elif keyword == "shift":
             count = sh.bare(words[-1])
             if self._expander.arguments is not None:
@@ -264,16 +288,14 @@ class _Interpreter:
         """Messages and tests are not expanded, which would split the way at each variable."""
         if any(isinstance(part, sh.Substitution) for word in words for part in word):
             return False
-        if keyword in self._functions:
+        if keyword in self._functions or "-v" in map(sh.bare, words[1:2]):  # printf -v assigns.
             return False
         unseen = self._stdout is None and keyword in ("echo", "printf", "print")
         return unseen or keyword in ("[", "[[", "test", "cd", "mkdir", "rm")
 
     def _declare(self, word: sh.Word, line: int, local: bool) -> None:
-        first = word[0]
-        name = re.match(r"\w+", first.value) if isinstance(first, sh.Literal) else None
-        if name and local and self._calls:
-            self._calls[-1][1].setdefault(name[0], self._paths.held(name[0]))
+        if (name := name_assigned(word)) and local and self._calls:
+            self._calls[-1][1].setdefault(name, self._paths.held(name))
         if is_assignment(word):
             self._commands.assign(word, line)
 

@@ -123,8 +123,10 @@ class _Parser(WordReader):
             self.skip_lines()
             return Function(found[1] or found[2], self._command())
         if self.text.startswith("((", self.at):
+            line, start = self.line, self.at
             self.skip_parentheses()
-            return Block()
+            words = "let", self.text[start : self.at]
+            return Simple([(Literal(each, line, False),) for each in words], line)
         if self._accept("("):
             return self._closed_by(")")
         if self._accept("{"):
