@@ -57,6 +57,7 @@ class _Folder:
         below = sorted(it for it in self.package.neighbours("*") if it.startswith(start))
         self._files = [it for it in below if not ignored.match_file(it[len(start) :])]
         self.ignored = sorted(set(below).difference(self._files))
+        self.definitions: dict[str, list[tuple[Spot, Json]]] = {}  # of each node, in all files
 
     def files(self, kind: str, *suffixes: str) -> Iterator[tuple[str, str]]:
         """Each with its path below the folder that the settings name."""
@@ -84,13 +85,10 @@ class _Folder:
         key = f"{kind}.{self.name}.{name}"
         fqn = [self.name, *path.split("/")[:-1], name]
         node = {"resource_type": kind, "name": name, "package_name": self.name, "unique_id": key}
-        node |= {"path": path, "original_file_path": posixpath.relpath(spot.file, self.root or ".")}
-        if key in self.project.nodes:
-            reason = f"the {kind} {name} is also in {self.project.spot(key).file}, which holds"
-            self.package.fail(key, spot.line, UnreadableError(reason), spot.file)
-            return
-        self.project.nodes[key] = {**node, "fqn": fqn, **more}
-        self.project.listed_at[key] = self.project.written_at[key] = spot
+        file = posixpath.relpath(spot.file, self.root or ".")
+        written = {"path": path, "original_file_path": file, "fqn": fqn, **more}
+        self.definitions.setdefault(key, []).append((spot, written))
+        self.project.define(key, node | written, spot)
 
     def read_nodes(self) -> None:
         def stem(path: str) -> str:
@@ -169,6 +167,32 @@ def _is_enabled(node: Json) -> bool:
     return str(member(node, "config").get("enabled")).lower() not in ("false", "0")
 
 
+def _choose(compiler: Compiler, name: str, owner: _Folder, own: _Folder) -> bool:
+    """Keep the node's first definition that is enabled, and tell whether it has one.
+
+    Several files may define it, such as one for each database, if all but one are disabled.
+    """
+    project, package = compiler.project, compiler.project.package
+    described = project.nodes[name]
+    enabled: tuple[Json, Spot] | None = None
+    for spot, written in owner.definitions.get(name, [(project.spot(name), {})]):
+        node = {**described, **written}
+        project.define(name, node, spot)
+        overrides = [] if owner is own else [own.settings_of(node)]
+        _configure(compiler, name, [owner.settings_of(node), member(node, "config")], overrides)
+        if not _is_enabled(node):
+            package.note(f"{name} is disabled", spot.line, file=spot.file)
+        elif enabled:
+            kind, first = node["resource_type"], enabled[1].file
+            reason = f"the {kind} {node['name']} is also in {first}, which is read instead"
+            package.fail(name, spot.line, UnreadableError(reason), spot.file)
+        else:
+            enabled = node, spot
+    if enabled:
+        project.define(name, *enabled)
+    return bool(enabled)
+
+
 def read_checkout(package: Package) -> Compiler:
     settings = read_yaml(package, package.file)
     project = _empty_project(package, settings)
@@ -195,16 +219,15 @@ def read_checkout(package: Package) -> Compiler:
             properties.read(each.name, file)
     own.cover_the_rest()
     compiler.references.index()
+    disabled = []
     for name, node in project.nodes.items():
-        kind, owner = node["resource_type"], built[node["package_name"]]
-        if kind in _BUILT:
-            overrides = [] if owner is own else [own.settings_of(node)]
-            _configure(compiler, name, [owner.settings_of(node), member(node, "config")], overrides)
+        if node["resource_type"] in _BUILT:
+            if not _choose(compiler, name, built[node["package_name"]], own):
+                disabled.append(name)
         elif template_of(node):
             compiler.survey(name)
-    for name in [name for name, node in project.nodes.items() if not _is_enabled(node)]:
+    for name in disabled:
         del project.nodes[name]
-        package.note(f"{name} is disabled", project.spot(name).line, file=project.spot(name).file)
     if not project.nodes and not any(project.macros.values()):
         package.note(package.file, 1, "none of this project's models is in the folders given")
     compiler.references.index()

@@ -67,6 +67,11 @@ class Project:
     def dialect(self) -> Dialect:
         return DIALECTS[self.connection.dialect]
 
+    def define(self, name: str, node: Json, spot: Spot) -> None:
+        self.nodes[name], self.listed_at[name] = node, spot
+        if "path" in node:  # A snapshot in a YAML file has no text of its own.
+            self.written_at[name] = spot
+
     def spot(self, name: str) -> Spot:
         return self.listed_at.get(name, Spot(self.package.file))
 
