@@ -98,7 +98,8 @@ def read_options(client: Client, arguments: list[Built]) -> Invocation:
             continue
         value = value or (rest.pop() if rest else EMPTY)
         if option in sql:
-            found.sql.append(value)
+            # In a script, \copy ends with its line. Here it takes the whole argument, as COPY does.
+            found.sql.append(value.cut(1) if value.value[:5].lower() == "\\copy" else value)
         elif option in file:
             found.files += [] if value.value == "-" else [(f"{option} ", value.value)]
         elif option in define:
