@@ -1,7 +1,9 @@
 """sqlglot's tree of a span, with the names and the text that its nodes have in the code."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Self
 
 from sqlglot import exp
@@ -15,6 +17,7 @@ from dwlineage.parse.syntax import as_written
 from dwlineage.scan.lexer import unquote
 
 UNNAMED = "?column?"
+_STRING = re.compile(r"'[_\n]*'")
 _XML_METHODS = ("value", "query", "exist", "nodes", "modify", "tostring")
 _NAMED = (exp.Column, exp.Dot, exp.Table, exp.TableAlias, exp.DataType, exp.NextValueFor)
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Window, exp.Filter, exp.WithinGroup, exp.Bracket)
@@ -120,12 +123,18 @@ class Tree:
         return tuple(self.output_name(node) for node in nodes or ())
 
     def literal(self, node: exp.Expr) -> str:
-        start, end = node.meta_get("start"), node.meta_get("end")
-        if start is None or not node.is_string:
+        if not node.is_string:
             return node.name
-        return unquote(
-            self.span.text.raw[start + self._offset : end + self._offset + 1], self.dialect
-        )
+        text, start = self.span.text, node.meta_get("start")
+        if start is not None:
+            start, end = start + self._offset, node.meta_get("end") + self._offset + 1
+        elif isinstance(node.parent, exp.Concat) and node.index:
+            # Of strings that stand side by side, sqlglot keeps only the first one's position.
+            first = node.parent.expressions[0].meta_get("start", 0) + self._offset
+            start, end = next(islice(_STRING.finditer(text.mask, first), node.index, None)).span()
+        else:
+            return node.name
+        return unquote(text.raw[start:end], self.dialect)
 
     def column_name(self, node: exp.Column) -> Name:
         arguments = node.args
@@ -194,8 +203,8 @@ class Tree:
         for part in shown.walk():
             if (start := part.meta_get("start")) is not None:
                 starts.append(start)
-                if part.is_string:
-                    part.set("this", self.literal(part))
+            if part.is_string:
+                part.set("this", self.literal(part))
         text = shown.sql(
             self.dialect.grammar, copy=False, comments=False, normalize_functions=False
         )
