@@ -36,9 +36,9 @@ MYSQL = Dialect(
     runs_versioned_comments=True,
     renames_by="rename table",
     client=Client(
-        lines=r"delimiter[ \t]|(?:source|\\\.)[ \t]+\S+\.sql",
+        lines=r"delimiter[ \t;]|(?:source|\\\.)[ \t]+\S+\.sql",
         commands=(
-            ("delimiter", r"delimiter\s+(?P<value>\S+).*"),
+            ("delimiter", r"delimiter\s*(?P<value>\S+).*"),
             ("include", rf"(?:source|\\\.)\s+{VALUE}"),
         ),
     ),

@@ -8,6 +8,7 @@ as many additions as it can, and the arms that exclude each other go into texts 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from dwlineage.strings.built import EMPTY, Built, Choice, Decisions, Fragment, choice, concat
@@ -28,6 +29,9 @@ _CLAUSE = (
     r"(?:join|apply|where|having|group|order|limit|union|update|delete|drop|alter)\s+\S"
     r"|insert\s.*\b(?:select|values)\b"
 )
+_BEFORE_TABLE = re.compile(r"\b(?:from|join|into|update|table|exists|like)\s+\Z", re.I)
+_AFTER_TABLE = re.compile(r"[\s;,()]")
+_TABLE = re.compile(r"(?!(?:only|ignore|lateral|table|low_priority)\Z)[^\s(),;]*[^\s(),;.]", re.I)
 
 
 class _Policy(NamedTuple):
@@ -123,6 +127,7 @@ class _Planner:
         self._built, self._rivals = built, rivals
         self._unsound = 0
         self.arms = _arms_with_values(built)
+        self._tableless = [] if rivals else list(self._without_a_table(built, {}))
         for policy in _TEMPLATE_POLICIES if rivals else _POLICIES:
             self._policy = policy
             self._additions: dict[Choice, bool] = {}
@@ -133,12 +138,36 @@ class _Planner:
             except _TooMany:
                 continue
             break
+        self.plans = self.plans or [_Plan({}, [{}])]
         self.is_partial = built.is_partial or self._policy.is_partial
+
+    def _without_a_table(self, built: Built, given: Decisions) -> Iterator[Decisions]:
+        """The ways in which a table's name is empty, as a variable is until some branch sets it.
+
+        Such a text is never run, and in it an alias or a keyword would pass for the table.
+        """
+        pieces = [None, *built.pieces(given), Fragment(" ", 0)]
+        for before, piece, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
+            if not isinstance(piece, Choice):
+                continue
+            if (
+                isinstance(before, Fragment)
+                and isinstance(after, Fragment)
+                and _BEFORE_TABLE.search(before.value[-200:])
+                and _AFTER_TABLE.match(after.value)
+                and _TABLE.fullmatch(concat(self._followed(concat([piece]), {})).value)
+            ):
+                yield from _ways_to_nothing(piece, given)
+            for number, arm in enumerate(piece.arms):
+                if arm and not arm.is_plain:
+                    yield from self._without_a_table(arm, {**given, piece.branch: number})
 
     def _goals(self, built: Built, given: Decisions) -> Iterator[Decisions]:
         waiting = [given]
         while waiting:
             decided = waiting.pop()
+            if any(way.items() <= decided.items() for way in self._tableless):
+                continue
             undecided = [each for each in built.pieces(decided) if isinstance(each, Choice)]
             if fork := next((each for each in undecided if not self._only_adds(each)), None):
                 waiting += [{**decided, fork.branch: n} for n in reversed(self.arms[fork.branch])]
@@ -223,6 +252,16 @@ class _Planner:
         half = len(goals) // 2
         taken = self._sound_goals(kept, goals[:half], is_sound)
         return taken + self._sound_goals(kept + taken, goals[half:], is_sound)
+
+
+def _ways_to_nothing(fork: Choice, given: Decisions) -> Iterator[Decisions]:
+    for number, arm in enumerate(fork.arms):
+        decided = {**given, fork.branch: number}
+        match list(islice((arm or EMPTY).pieces(decided), 2)):
+            case []:
+                yield decided
+            case [Choice() as inner]:
+                yield from _ways_to_nothing(inner, decided)
 
 
 def _arms_with_values(built: Built) -> dict[Hashable, list[int]]:
