@@ -52,6 +52,8 @@ class Directory:
     def label(self, key: Key) -> tuple[str, ...]:
         """The parts of the name that users see."""
         database, schema, name = key
+        if '"' not in schema + name:
+            return tuple(filter(None, (plain(database), schema, name)))
         namesakes = self._by_name.get(plain(name), ())
         twins = {each.name for each in namesakes if each == (database, schema, each.name)}
         parts = (

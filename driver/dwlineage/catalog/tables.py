@@ -72,6 +72,7 @@ class Tables:
                 if key := self._defined(change.table):
                     self._changes[key].append((unit, change))
         self._layouts: dict[tuple[Key, UnitName], Layout] = {}
+        self._undisputed: dict[Key, TableFacts] = {}  # Every asker sees these alike.
         self._being_laid_out: set[tuple[Key, UnitName]] = set()
         # In a fixed order, because tables made from each other's stars depend on where one starts.
         for key in sorted(self._definitions):
@@ -97,6 +98,8 @@ class Tables:
     def _winner(self, key: Key, among: Iterable[UnitName] | None = None) -> UnitName:
         rivals = self._definitions[key]
         units = list(rivals if among is None else among)
+        if len(units) == 1:
+            return units[0]
         return next((unit for unit in reversed(units) if not rivals[unit].if_missing), units[0])
 
     def _changes_after(self, key: Key, definer: UnitName) -> list[tuple[UnitName, ColumnChange]]:
@@ -155,6 +158,13 @@ class Tables:
         key, mention = self._followed(mention)
         if key is None:
             return mention
+        if len(self._definitions[key]) > 1 or key in self._changes:
+            return self._facts(key, asker)
+        if key not in self._undisputed:
+            self._undisputed[key] = self._facts(key, asker)
+        return self._undisputed[key]
+
+    def _facts(self, key: Key, asker: UnitName) -> TableFacts:
         rivals, winner = self._definitions[key], self._winner(key)
         definer = asker if asker in rivals and not rivals[asker].if_missing else winner
         layout, changes = self._layout(key, definer), self._changes_after(key, definer)
