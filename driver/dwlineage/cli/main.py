@@ -1,14 +1,13 @@
 """The command line: its commands, and how a failure becomes one message and an exit code."""
 
 import io
-import re
 import sys
 from collections.abc import Callable
 from itertools import chain
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperGroup
 
 from dwlineage.cli.commands import (
     check,
@@ -41,7 +40,6 @@ from dwlineage.cli.options import Dsn
 from dwlineage.cli.output import remark
 from dwlineage.errors import message_of
 
-_PYTHON_TYPE = re.compile(r" <[^|]*>$")  # With a bar, it lists the choices.
 _SECTIONS: dict[str, list[Callable[..., None] | typer.Typer]] = {
     "Everyday commands": [
         load.load,
@@ -101,21 +99,6 @@ class _Sections(TyperGroup):
                 )
 
 
-class _Command(TyperCommand):
-    """Typer would follow each argument's name with its Python type, such as <list[str]>."""
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
-        for parameter in self.get_params(ctx):
-            if record := parameter.get_help_record(ctx):
-                name, meaning = record
-                sections[parameter.param_type_name].append((_PYTHON_TYPE.sub("", name), meaning))
-        for kind, records in sections.items():
-            if records:
-                with formatter.section(f"{kind.capitalize()}s"):
-                    formatter.write_dl(records)
-
-
 app = typer.Typer(
     cls=_Sections,
     no_args_is_help=True,
@@ -125,11 +108,9 @@ app = typer.Typer(
 )
 for command in chain.from_iterable(_SECTIONS.values()):
     if isinstance(command, typer.Typer):
-        for inner in command.registered_commands:
-            inner.cls = _Command
         app.add_typer(command)
     else:
-        app.command(cls=_Command)(command)
+        app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
