@@ -172,6 +172,13 @@ def test_a_parameter_and_a_connection_can_be_given(reused_product):
 # Each is a step on `Rows`, which is dw.s.t (k, x, y), with the sources of the column `a`.
 STEPS = {
     'Table.DuplicateColumn(Rows, "x", "a")': "t.x",
+    'Table.FromColumns({Rows[x], Rows[y]}, {"a", "b"})': "t.x",
+    '#table({"b", "a"}, {{List.Max(Rows[x]), List.Max(Rows[y])}})': "t.y",
+    "Table.FromRecords(List.Transform(Table.ToRecords(Rows), each [a = [x], b = [y]]))": "t.x",
+    'Table.AddColumn(Rows, "a", each ([b = [x], c = [k]] & [b = [y]])[b])': "t.y",
+    'Table.AddColumn(Rows, "a", each Record.ToList(Record.SelectFields(_, {"x", "y"})))': "t.x t.y",
+    'Table.RenameColumns(Table.InsertRows(Rows, 0, Table.ToRecords(Other)), {"k", "a"})': "t.k u.k",
+    'Table.TransformColumnNames(Rows[[x], [y]], each Text.Replace(_, "x", "a"))': "t.x",
     'Table.CombineColumns(Rows, {"x", "y"}, Combiner.CombineTextByDelimiter(" "), "a")': "t.x t.y",
     'Table.Unpivot(Rows, {"x", "y"}, "name", "a")': "t.x t.y",
     'Table.Pivot(Rows, List.Distinct(Rows[x]), "x", "y", List.Sum)': "t.x t.y",
@@ -250,3 +257,12 @@ def test_a_member_of_another_type_deep_in_a_visual_is_named(tmp_path, select, me
     write(tmp_path, files)
     causes = [cause for _, cause in problems_in(analysed(tmp_path, list(files))[1])]
     assert sum(f"{member} should be" in cause for cause in causes) == 3, causes
+
+
+def test_words_of_dax_are_told_from_its_names(reused_product):
+    formula = "VAR n = VAR.S(T[a]) RETURN[b] * n * VAR.P(T[c])"
+    document = json.loads(query(SOURCE, "abc"))
+    document["model"]["tables"][0]["measures"] = [{"name": "m", "expression": formula}]
+    reused_product.load({"M.bim": json.dumps(document)})
+    sources = {source for source, target in reused_product.pairs() if target.endswith(".m")}
+    assert sources == {f"tabular_model.m.t.{name}" for name in "abc"}

@@ -2,21 +2,29 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dwlineage.dialects import words
-from dwlineage.model import Kind, Role, Tally
+from dwlineage.model import Kind, Tally
 from dwlineage.records import Use, Value
 from dwlineage.scanners.reports.powerbi.fields import Column, Fields, Uses
+from dwlineage.scanners.reports.powerbi.terms import (
+    Term,
+    as_conditions,
+    narrowed,
+    passed_through,
+    side_by_side,
+    stacked,
+    united,
+)
 from dwlineage.scanners.shared.expressions import Language, Token, nested, split
 
 _TABLE = r"'(?:[^']|'')*'|[^\W\d][\w.]*"
 _COLUMN = r"\[(?:[^\]]|\]\])*\]"
 # What follows a dot is a column of the calendar that Power BI makes for a date.
 _REFERENCE = re.compile(rf"({_TABLE})?\s*({_COLUMN})?(\.{_COLUMN})?")
-_KEYWORD = r"(?:return|in|not|var|and|or)\b(?!\[)"
+_KEYWORD = r"(?:return|in|not)\b|(?:var|and|or)\b(?![\[.])"  # VAR.S is a function.
 _LANGUAGE = Language(
     name=rf"{_KEYWORD}|(?:(?:{_TABLE})\s*)?{_COLUMN}(?:\.{_COLUMN})?|{_TABLE}",
     string=r'(?:dt)?"(?:[^"]|"")*"',
@@ -39,18 +47,10 @@ _FILTERED = words(
     "totalytd allexcept openingbalancemonth openingbalancequarter openingbalanceyear "
     "closingbalancemonth closingbalancequarter closingbalanceyear firstnonblank lastnonblank"
 )
+_TEST_FIRST = words("if if.eager firstnonblankvalue lastnonblankvalue")
 _NAMING = words("addcolumns selectcolumns summarize summarizecolumns groupby row")
 _ABOUT_MODEL = Column("", "*")  # any column of a table that describes the model itself
 _GENERATED = {"calendar": "date", "calendarauto": "date", "generateseries": "value"}
-
-
-@dataclass(frozen=True)
-class Term:
-    """What a part of a formula stands for, be it a value or a table."""
-
-    uses: Uses = field(default_factory=dict)
-    columns: Mapping[Column, Uses] = field(default_factory=dict)
-    chosen_by: Uses = field(default_factory=dict)  # what decides a table's rows
 
 
 class Context(NamedTuple):
@@ -60,54 +60,6 @@ class Context(NamedTuple):
 
     def within(self, table: Term) -> "Context":
         return Context(self.variables, (table, *self.rows))
-
-
-def _united(parts: Iterable[Uses]) -> Uses:
-    found: Uses = {}
-    for name, use in (each for part in parts for each in part.items()):
-        if held := found.get(name):
-            through = tuple(each for each in use.through if each in held.through)
-            role, kind = min(use.role, held.role), max(use.kind, held.kind)
-            use = use._replace(role=role, kind=kind, through=through)
-        found[name] = use
-    return found
-
-
-def _through(uses: Uses, function: str, kind: Kind = Kind.DERIVED) -> Uses:
-    around = (function,) if function else ()
-    return {
-        name: use._replace(kind=max(use.kind, kind), through=(*around, *use.through))
-        for name, use in uses.items()
-    }
-
-
-def _tested(terms: Iterable[Term]) -> Uses:
-    uses = _united(each.uses for each in terms)
-    return {name: use._replace(role=Role.CONDITION) for name, use in _through(uses, "").items()}
-
-
-def _side_by_side(terms: Sequence[Term]) -> Term:
-    tables = [each.columns for each in terms if each.columns]
-    return Term(
-        _united(each.uses for each in terms),
-        tables[0] if len(tables) == 1 else {it: each[it] for each in tables for it in each},
-        _united(each.chosen_by for each in terms),
-    )
-
-
-def _narrowed(term: Term, tests: Sequence[Term]) -> Term:
-    tested = _tested(tests)
-    return Term(_united([term.uses, tested]), term.columns, _united([term.chosen_by, tested]))
-
-
-def _stacked(terms: Sequence[Term]) -> Term:
-    """By position, under the names of the first."""
-    whole, arms = _side_by_side(terms), [list(each.columns.values()) for each in terms]
-    columns = {
-        column: _united(arm[place] for arm in arms if place < len(arm))
-        for place, column in enumerate(terms[0].columns)
-    }
-    return Term(whole.uses, columns, whole.chosen_by)
 
 
 def _unquoted(name: str) -> str:
@@ -131,7 +83,7 @@ class Formula:
     def value(self, line: int) -> Value:
         """A field in a variable that is never used counts too: the formula breaks without it."""
         unused = {name: use for name, use in self._named.items() if name not in self._result.uses}
-        return self._value(self._result.uses | _tested([Term(unused)]), line)
+        return self._value(self._result.uses | as_conditions([Term(unused)]), line)
 
     def column(self, source: str, line: int) -> Value:
         """Of the table that the formula makes, by a name such as `Sales[Net]` or `[Total]`."""
@@ -181,7 +133,7 @@ class Formula:
             is_computed = True
         if len(parts) == 1 and not is_computed:
             return parts[0]
-        return Term(_through(_united(each.uses for each in parts), ""))
+        return Term(passed_through(united(each.uses for each in parts), ""))
 
     def _block(self, pending: list[Token], context: Context) -> Term:
         context = context._replace(variables=context.variables.new_child())
@@ -210,12 +162,12 @@ class Formula:
         terms = [self._term(each, context) for each in parts]
         if token.word == "(" and len(terms) == 1:
             return terms[0]
-        uses = _united(each.uses for each in terms)
+        uses = united(each.uses for each in terms)
         if token.word == "(":
             cells = enumerate(terms, 1)
             return Term(uses, {Column("", f"value{place}"): each.uses for place, each in cells})
         is_wide = are_rows and Column("", "value2") in terms[0].columns
-        return _stacked(terms) if is_wide else Term(uses, {Column("", "value"): uses})
+        return stacked(terms) if is_wide else Term(uses, {Column("", "value"): uses})
 
     def _name(self, written: str, context: Context) -> Term | None:
         found = _REFERENCE.match(written)
@@ -236,7 +188,7 @@ class Formula:
         if not variation:
             return term
         part = _unquoted(variation[1:])
-        uses = _through(term.uses, part)
+        uses = passed_through(term.uses, part)
         return Term(uses, {Column("", part): uses})
 
     def _unqualified(self, written: str, context: Context) -> Term:
@@ -258,7 +210,7 @@ class Formula:
                 if tables
                 else f"the model has no measure or column {written}"
             )
-        return _side_by_side([self._field(Column(table, name)) for table in tables])
+        return side_by_side([self._field(Column(table, name)) for table in tables])
 
     def _field(self, column: Column) -> Term:
         use = self._fields.use(*column)
@@ -289,7 +241,7 @@ class Formula:
             self._called.add(name)
             terms.append(self._function(name))
         if name in _GENERATED:
-            uses = _through(_side_by_side(terms).uses, name)
+            uses = passed_through(side_by_side(terms).uses, name)
             return Term(uses, {Column("", _GENERATED[name]): uses})
         return _result(name, terms, place) if terms[place:] else Term()
 
@@ -303,7 +255,7 @@ class Formula:
         table = self._term(arguments.pop(0), context) if has_table else Term()
         context = context.within(table)
         columns = dict(table.columns) if function == "addcolumns" else {}
-        parts, tests, name = [Term(_tested([table]))], [], None
+        parts, tests, name = [Term(as_conditions([table]))], [], None
         for tokens in arguments:
             if name is None and len(tokens) == 1 and tokens[0].kind == "string":
                 name = _unquoted(tokens[0].text)
@@ -319,25 +271,23 @@ class Formula:
                 tests.append(term)
                 continue
             parts.append(term)
-        return _narrowed(Term(_side_by_side(parts).uses, columns, table.chosen_by), tests)
+        return narrowed(Term(side_by_side(parts).uses, columns, table.chosen_by), tests)
 
 
 def _result(function: str, terms: list[Term], place: int) -> Term:
     if function in _FILTERED or place:
-        term = _narrowed(terms[place], terms[:place] + terms[place + 1 :])
-        return Term(_through(term.uses, function), term.columns, term.chosen_by)
+        term = narrowed(terms[place], terms[:place] + terms[place + 1 :])
+        return Term(passed_through(term.uses, function), term.columns, term.chosen_by)
     if function == "union":
-        return _stacked(terms)
+        return stacked(terms)
     tests: Sequence[int] = ()
-    if function in _ITERATORS or function in ("if", "if.eager"):
+    if function in _ITERATORS or function in _TEST_FIRST:
         tests = [0]
     elif function == "switch":
         tests = [0, *range(1, len(terms) - 1, 2)]
-    elif function in ("firstnonblankvalue", "lastnonblankvalue"):
-        tests = [0]
-    whole = _side_by_side([each for n, each in enumerate(terms) if n not in tests])
-    uses = _united([whole.uses, _tested(terms[n] for n in tests)])
+    whole = side_by_side([each for n, each in enumerate(terms) if n not in tests])
+    uses = united([whole.uses, as_conditions(terms[n] for n in tests)])
     if function in _AGGREGATES or function in _ITERATORS:
         is_scalar = function in ("min", "max") and len(terms) > 1
-        return Term(_through(uses, function, Kind.DERIVED if is_scalar else Kind.AGGREGATE))
-    return Term(_through(uses, function), whole.columns, whole.chosen_by)
+        return Term(passed_through(uses, function, Kind.DERIVED if is_scalar else Kind.AGGREGATE))
+    return Term(passed_through(uses, function), whole.columns, whole.chosen_by)

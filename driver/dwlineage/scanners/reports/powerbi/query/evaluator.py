@@ -4,11 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from dwlineage.dialects import words
 from dwlineage.errors import UnreadableError
 from dwlineage.model import Kind, Role
 from dwlineage.scanners.reports.powerbi.items import Code
-from dwlineage.scanners.reports.powerbi.query import library, sources, steps, syntax
+from dwlineage.scanners.reports.powerbi.query import (
+    columns,
+    joins,
+    library,
+    literals,
+    rows,
+    sources,
+    syntax,
+)
+from dwlineage.scanners.reports.powerbi.query.step import Step, unknown
 from dwlineage.scanners.reports.powerbi.query.streams import Streams
 from dwlineage.scanners.reports.powerbi.query.syntax import Node, Spot
 from dwlineage.scanners.reports.powerbi.query.things import (
@@ -36,10 +44,11 @@ from dwlineage.strings.built import hole
 
 MAX_EVALUATIONS = 1_000_000  # for one table
 _TABLES = (Frame, Database, Document)
-_FROM_LISTS = words(
-    "#table Table.FromRows Table.FromList Table.FromRecords Table.FromColumns Table.FromValue "
-    "Record.ToTable"
-)
+_STEPS = {
+    f"Table.{name}": step
+    for names, step in (columns.STEPS | rows.STEPS | joins.STEPS).items()
+    for name in names.split()
+}
 
 
 class Evaluator:
@@ -177,11 +186,11 @@ class Evaluator:
 
     def _appended(self, spot: Spot, title: str, tables: Sequence[Thing]) -> Frame:
         frames = [self.streams.frame(each, spot) for each in tables]
-        return steps.appended(self.streams, spot, title, frames)
+        return joins.appended(self.streams, spot, title, frames)
 
-    def _step(self, spot: Spot, name: str, table: Thing, arguments: list[Thing]) -> steps.Step:
+    def _step(self, spot: Spot, name: str, table: Thing, arguments: list[Thing]) -> Step:
         frame = self.streams.frame(table, spot)
-        return steps.Step(self.streams, partial(self._apply, spot), spot, name, frame, arguments)
+        return Step(self.streams, partial(self._apply, spot), spot, name, frame, arguments)
 
     def _apply(self, spot: Spot, function: Thing, arguments: list[Thing]) -> Thing:
         match function:
@@ -211,7 +220,7 @@ class Evaluator:
             return self._sql(spot, first, rest)
         if name == "Table.Combine" and isinstance(first, list) and first:
             return self._appended(spot, name, first)
-        if name in _FROM_LISTS or name == "Table.Combine" or name in library.READERS:
+        if name in literals.MAKERS or name == "Table.Combine" or name in library.READERS:
             return self._rows(spot, name, arguments)
         if name.startswith("Table."):
             return self._table(self._step(spot, name, first, rest))
@@ -241,26 +250,28 @@ class Evaluator:
 
     def _rows(self, spot: Spot, name: str, arguments: list[Thing]) -> Thing:
         """What is read from a file stays that file. Rows that are made from values have them."""
-        first = arguments[-1 if name == "#table" else 0] if arguments else literal(None)
+        first, header = [*arguments, literal(None), literal(None)][:2]
+        first, header = (header, first) if name == "#table" else (first, header)
         if isinstance(first, (Document, Unknown, Frame)):
             return first
         if isinstance(first, Row):
             return first.frame
+        if name not in library.READERS:
+            return literals.table_of(self.streams, spot, name, first, header)
         value = value_of(first)
-        is_content = name in library.READERS and [use.field for use in value.uses] == ["Content"]
+        is_content = [use.field for use in value.uses] == ["Content"]
         if is_content and (file := self.streams.origin(value)):  # of each file in a folder
             return Document(file.name[0])
-        result = Scalar(merged([value], name))
-        return result if name in library.READERS else self.streams.frame(result, spot)
+        return Scalar(merged([value], name))
 
-    def _table(self, step: steps.Step) -> Thing:
-        if step.function not in steps.STEPS:
-            return steps.unknown(step, f"the step {step.function} is not known")
+    def _table(self, step: Step) -> Thing:
+        if step.function not in _STEPS:
+            return unknown(step, f"the step {step.function} is not known")
         try:
-            return steps.STEPS[step.function](step)
+            return _STEPS[step.function](step)
         except (NotUnderstoodError, IndexError, ValueError):
             reason = f"the columns that {step.function} is given are worked out when it runs"
-            return steps.unknown(step, reason)
+            return unknown(step, reason)
 
 
 def _record(things: Mapping[str, Thing], outer: Record | None = None) -> Record:

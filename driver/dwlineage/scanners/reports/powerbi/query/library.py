@@ -1,6 +1,7 @@
 """Power Query's operators, and its functions of texts, numbers, dates, lists and records."""
 
 from collections.abc import Callable
+from functools import partial
 
 from dwlineage.dialects import words
 from dwlineage.model import Kind
@@ -71,6 +72,9 @@ def member(owner: Thing, name: str) -> Thing:
 def operation(operators: list[str], operands: list[Thing]) -> Thing:
     if set(operators) == {"&"} and all(isinstance(each, list) for each in operands):
         return [item for each in operands if isinstance(each, list) for item in each]
+    records = [each for each in operands if isinstance(each, Record)]
+    if set(operators) == {"&"} and len(records) == len(operands):
+        return Record({name: partial(member, it, name) for it in records for name in it.members})
     parts, texts = list(map(value_of, operands)), list(map(text_of, operands))
     if operators[0] in _COMPARISONS:
         is_told = operators in (["="], ["<>"]) and all(it and "${" not in it for it in texts)
@@ -105,12 +109,14 @@ def called(
         return first
     if name in ("Record.Field", "Record.FieldOrDefault") and (field := text_of(second)):
         return member(first, field)
-    if (
-        name == "List.Transform"
-        and isinstance(first, list)
-        and isinstance(second, (Function, Library))
-    ):
-        return [apply(second, [each]) for each in first]
+    if name == "Record.SelectFields" and isinstance(second, list) and all(map(text_of, second)):
+        fields = map(text_or_hole, second)
+        return Record({each: partial(member, first, each) for each in fields})
+    if name == "List.Transform" and isinstance(second, (Function, Library)):
+        if isinstance(first, list):
+            return [apply(second, [each]) for each in first]
+        if isinstance(first, Row):  # It stands for all the rows of its table.
+            return apply(second, [first])
     if name == "List.Combine" and isinstance(first, list):
         return operation(["&"] * max(1, len(first) - 1), first)
     text = None
