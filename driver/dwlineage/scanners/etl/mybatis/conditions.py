@@ -15,6 +15,7 @@ _SIGN = r"(==|!=|(?<=\s)n?eq(?=\s))"
 _COMPARISON = re.compile(rf"({_NAME})\s*{_SIGN}\s*({_LITERAL})")
 _REVERSED = re.compile(rf"({_LITERAL})\s*{_SIGN}\s*({_NAME})")
 _EQUALS = re.compile(rf"(!?)({_LITERAL})\.equals\(\s*({_NAME})\s*\)")
+_OR_OR_BRACKETS = re.compile(r"\bor\b|\|\||(?:^|[\s(!])\(")  # apart from those of a call
 _TAGS = {"Null": "null", "Empty": ""}
 
 
@@ -47,8 +48,7 @@ def test_of(tag: Element) -> Test:
     """Of MyBatis's `if` and `when`, or of iBATIS's `isNotNull` and the like."""
     if tag.tag in ("if", "when"):
         text = " ".join(tag.get("test", "").split())
-        is_plain = not re.search(r"\bor\b|\|\||[(!]\s*\(|(?:^|\s)\(", text)
-        parts = re.split(r" and |&&", text) if is_plain else [text]
+        parts = [text] if _OR_OR_BRACKETS.search(text) else re.split(r" and |&&", text)
         return tuple(_claim(each.strip()) for each in parts)
     kind = tag.tag.removeprefix("is").removeprefix("Not")
     name, holds = tag.get("property", ""), not tag.tag.startswith("isNot")

@@ -6,10 +6,14 @@ from collections.abc import Callable, Collection
 from dwlineage.dialects import Dialect
 from dwlineage.scanners.shared.gaps import closed
 
-_PARAMETER = re.compile(r"#\{((?:\$\{[^{}]*\}|[^{},:])*+)(?:\$\{[^{}]*\}|[^{}])*+\}")
+_GAP = r"\$\{[^{}]*\}"
+# #{name}, or #{name, jdbcType=DATE}
+_PARAMETER = re.compile(rf"#\{{(?P<name>(?:{_GAP}|[^{{}},:])*+)(?:{_GAP}|[^{{}}])*+\}}")
+# JDBC's {call name(arguments)} and {? = call name(arguments)}
 _CALL = re.compile(
-    r"(?is)\s*\{?\s*(\?\s*=\s*)?call\s+((?:\$\{[^{}]*\}|[^\s(){}])+)\s*(?:\((.*)\))?\s*\}?[\s;]*"
+    rf"(?is)\s*\{{?\s*(\?\s*=\s*)?call\s+((?:{_GAP}|[^\s(){{}}])+)\s*(?:\((.*)\))?\s*\}}?[\s;]*"
 )
+# JDBC's {fn now()}, {d '2024-01-31'} and their like
 _ESCAPE = re.compile(r"(?i)(?<![$#])\{\s*(?:fn|d|t|ts|oj)\s([^{}]*)\}")
 
 
@@ -27,7 +31,7 @@ def as_sql(text: str, dialect: Dialect, keys: Collection[str], doubt: Callable[[
     is_call = re.match(r"(?i)\s*(?:\{|call\b|exec)", text)
 
     def parameter(found: re.Match[str]) -> str:
-        name = re.sub(r"[^\w.\[\]]", "", found[1])
+        name = re.sub(r"[^\w.\[\]]", "", found["name"])
         if key_name(name) in keys:
             return f" :{key_name(name)} "
         return "?" if is_call else f" '#{{{name}}}' "

@@ -17,6 +17,8 @@ OPEN, CLOSE = "\x01", "\x02"  # OPEN stands around the number of a trim
 DATABASE = "\x03"  # around the name of the database that an arm is for
 _DATABASE_ID = "_databaseId"
 _CONNECTIVE = r"(?:and|or)\b"
+_IBATIS_PARAMETER = re.compile(r"(?<![\w#])#([\w.\[\]]+)(?:[:,][^#\n]*)?#")  # #name:DATE#
+_IBATIS_GAP = re.compile(r"\$([\w.\[\]]+)\$")  # $name$
 
 
 class Trim(NamedTuple):
@@ -84,8 +86,7 @@ class Templates:
 
         text = text or ""
         if self.mappers.is_ibatis:
-            text = re.sub(r"(?<![\w#])#([\w.\[\]]+)(?:[:,][^#\n]*)?#", r"#{\1}", text)
-            text = re.sub(r"\$([\w.\[\]]+)\$", r"${\1}", text)
+            text = _IBATIS_GAP.sub(r"${\1}", _IBATIS_PARAMETER.sub(r"#{\1}", text))
         return re.sub(r"\$\{([^{}]*)\}", value, text)
 
     def _parts(self, parent: Element, namespace: str, properties: Mapping[str, str]) -> Built:

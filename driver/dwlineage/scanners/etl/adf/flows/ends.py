@@ -1,8 +1,8 @@
 """The sources and sinks of a data flow."""
 
-import re
 from dataclasses import dataclass
 
+from dwlineage.dialects import words
 from dwlineage.errors import UnreadableError
 from dwlineage.records import TARGET, Mode, Passed, Place
 from dwlineage.scanners.etl.adf.flows.formulas import Cache
@@ -17,19 +17,7 @@ from dwlineage.scanners.etl.adf.unknowns import as_text
 from dwlineage.scanners.shared.documents import Json, member, members, string
 from dwlineage.scanners.shared.values import constant, field
 
-_FILE_FORMATS = (
-    "delimited",
-    "parquet",
-    "json",
-    "avro",
-    "orc",
-    "excel",
-    "xml",
-    "delta",
-    "cdm",
-    "rest",
-)
-_LAKE_DATABASE = re.compile("(?i)spark")
+_FILE_FORMATS = words("delimited parquet json avro orc excel xml delta cdm rest")
 # The options that say where an inline dataset leads, each with its name in a dataset.
 _AS_IN_DATASETS = {
     **{name: name for name in ("fileSystem", "container", "folderPath", "fileName", "sheetName")},
@@ -55,9 +43,9 @@ class Ends:
             return self.stores.dataset(reference, self.scope, given)
         said = {new: node.option(old) for old, new in _AS_IN_DATASETS.items()}
         said = {key: value for key, value in said.items() if value}
-        is_file = node.option("format") in _FILE_FORMATS
+        is_file = as_text(node.option("format")) in _FILE_FORMATS
         store = as_text(node.option("store"))
-        if _LAKE_DATABASE.search(as_text(node.option("databaseType"))):  # It is a schema.
+        if "spark" in as_text(node.option("databaseType")).lower():  # A lake database is a schema.
             said["schemaName"] = said.pop("database", "")
             return Dataset("", said, self.scope, Service("Spark", "spark", {}, self.scope))
         given = member(self.arguments, "linkedServiceParameters", name, "linkedService")
@@ -132,13 +120,12 @@ class Ends:
     def _write(self, node: Node, target: Place) -> None:
         node.step.text = f"{node.said.title}: {'.'.join(target.name)}"
         said, output, rows = node.said, selected(node), node.input
-        fields = {column.name.lower(): value for column, value in output.columns}
+        fields = sent = {column.name.lower(): value for column, value in output.columns}
         if target.kind == "table" and not (said.listed("mapColumn") or said.is_set("recreate")):
             # Columns are matched by name, so only those that the table has are written.
             rows = node.emit(output, port="mapped")
             fields, output.passes = {}, [Passed(rows.name)]
         keys = [field(TARGET, name) for name in node.options("keys") if "${" not in name]
-        sent = {column.name.lower(): value for column, value in output.columns}
         keys += [sent.get(it.text.lower()) or node.formulas.column(it.text) for it in list(keys)]
         modes: dict[Mode, bool] = {
             "insert": said.is_set("insertable", usually=True) or said.is_set("upsertable"),

@@ -7,12 +7,10 @@ from typing import NamedTuple
 from dwlineage.records import Passed, Place, Value
 from dwlineage.scanners.etl.adf.flows.formulas import Formulas
 from dwlineage.scanners.etl.adf.flows.script import Code, Transformation, unbraced
-from dwlineage.scanners.etl.adf.flows.streams import Column, Stream, matched, names_for
+from dwlineage.scanners.etl.adf.flows.streams import ANY_OTHER, Column, Stream, matched, names_for
 from dwlineage.scanners.etl.adf.unknowns import as_text, is_known
 from dwlineage.scanners.shared.package import Step
 from dwlineage.scanners.shared.values import lost
-
-_OTHER = Column("\0", "", "\0")
 
 
 class Made(NamedTuple):
@@ -86,7 +84,7 @@ class Node:
                 self.formulas.names[sides[0].text.lower()] = self.formulas.value(sides[1])
             else:
                 name, code = sides or (entry, entry)
-                source = self.input.find(*reversed(code.column_name()))
+                source = self.input.find(*reversed(code.column_name())) if code.is_name else None
                 value = self.formulas.value(code)
                 named = unbraced(name.text) if sides else name.column_name()[-1]
                 output.columns.append(self.made(named, value, source.type if source else ""))
@@ -104,8 +102,8 @@ class Node:
             for name, code in pairs:
                 output.columns += self._for_column(column, name, code)
         if match.takes_others:
-            constants = self.formulas.constants.having(names_for(_OTHER))
-            keeps_name = [constants.value(name.text) == _OTHER.name for name, _ in pairs]
+            constants = self.formulas.constants.having(names_for(ANY_OTHER))
+            keeps_name = [constants.value(name.text) == ANY_OTHER.name for name, _ in pairs]
             if not pairs or any(keeps_name):
                 output.passes += stream.drifting(match.but)
             if not (all(keeps_name) or stream.is_listed):

@@ -41,6 +41,10 @@ class Code(NamedTuple):
     def line(self) -> int:
         return self.lines.first + bisect(self.lines.starts, self.start)
 
+    @property
+    def is_name(self) -> bool:
+        return re.fullmatch(LANGUAGE.name, self.text) is not None
+
     def cut(self, start: int, end: int) -> "Code":
         text = self.text[start:end]
         lead = re.match(rf"(?:\s|{LANGUAGE.comment})*+", text)

@@ -11,7 +11,6 @@ from dwlineage.scanners.etl.adf.unknowns import unknown
 from dwlineage.scanners.shared.expressions import nested
 from dwlineage.scanners.shared.values import field
 
-_ANY_OTHER = "\0"  # stands for a column whose name the script does not say
 # With only these, a rule says the same of all the names that it does not mention.
 _BY_WHOLE_NAME = frozenset(["name", "in", "true", "false", "equals", "notequals", "not", "split"])
 
@@ -21,6 +20,9 @@ class Column(NamedTuple):
     origin: str  # the transformation that made it, which tells namesakes apart: `orders@id`
     key: str  # its field in the stream
     type: str = ""
+
+
+ANY_OTHER = Column("\0", "", "\0")  # stands for a column whose name the script does not say
 
 
 class Stream(NamedTuple):
@@ -87,7 +89,7 @@ def matched(rule: Code, stream: Stream, constants: Constants) -> Match:
     picked = [column for column, holds in verdicts.items() if holds is not False]
     if not stream.drifts:
         return Match(picked, False, [], is_sure)
-    others = verdict(Column(_ANY_OTHER, "", ""))
+    others = verdict(ANY_OTHER)
     words = {it[0].lower() for it in LANGUAGE.tokens.finditer(text) if it.lastgroup == "name"}
     is_exact = isinstance(others, bool) and all(
         it in _BY_WHOLE_NAME or it[0] == "$" for it in words

@@ -119,10 +119,8 @@ def _groups(node: Node, word: str = "groupBy") -> Output:
 
 def _aggregate(node: Node) -> Stream:
     groups, made = _groups(node), node.mapped(_formulas(node))
-    output = Output(groups.columns + made.columns, made.passes)
-    return node.emit(
-        Output(output.distinct(), made.passes), [each.value for each in groups.columns]
-    )
+    columns = Output(groups.columns + made.columns).distinct()
+    return node.emit(Output(columns, made.passes), [each.value for each in groups.columns])
 
 
 def _sort_keys(node: Node) -> list[Value]:
