@@ -19,6 +19,27 @@ _IN_COLUMN_LIST = re.compile(r"\binto\s+[^\s(]+\s*\([^()]*$")
 _VALUE = r"(?:'[^']*'|\?|\d+\b)"
 # What follows a gap that holds both a column and its operator.
 _OPERANDS = re.compile(rf"\s*(?:{_VALUE}(?:\s+and\s+{_VALUE}(?!\s*[=<>!]))?|\(\s*{_VALUE}\s*\))")
+_IN_QUOTES = r"(?:\bN)?(?<!')'(?P<quoted>\$\{\w+\})'(?!')"
+_ALONE = r"(?P<before>[=<>,(])\s*(?P<bare>\$\{\w+\})(?![\w.$'])"
+_WHOLE_VALUE = re.compile(f"{_IN_QUOTES}|{_ALONE}|--.*|'(?:[^']|'')*+'")
+_IN_A_LIST = re.compile(r"(?i)\b(?:values|in|call\s+[^\s(]+)\s*\((?!.*\bselect\b)", re.S)
+
+
+def with_values(sql: str, filling: Callable[[str, bool], str | None]) -> str:
+    """Replace each gap that stands for one whole value, with its quotes.
+
+    `filling` is given the gap and whether it is in quotes. It gives None to leave the gap.
+    """
+
+    def replaced(found: re.Match[str]) -> str:
+        gap = found["quoted"] or found["bare"]
+        before, so_far = found["before"] or "", sql[: found.start() + 1].rpartition(";")[2]
+        if not gap or (before in ("(", ",") and not _IN_A_LIST.search(so_far)):
+            return found[0]
+        value = filling(gap, not before)
+        return found[0] if value is None else f"{before} {value}"
+
+    return _WHOLE_VALUE.sub(replaced, sql) if "${" in sql else sql
 
 
 def closed(sql: str, dialect: Dialect, doubt: Callable[[str], None]) -> str:

@@ -113,14 +113,16 @@ def query(
     *,
     columns: Iterable[str] = (),
     binds: Sequence[Value] | Mapping[str, Value] = (),
+    spliced: Mapping[str, Value] | None = None,
     on_one_line: bool = False,
 ) -> Place:
     """SQL, with the rows that it gives. `columns` renames the first of them, by position.
 
     `binds` are the values of its `?` marks in order, or of parameters by name: `:p` in any
-    dialect, or T-SQL's `@p`. SQL in an XML attribute is `on_one_line` of the file, whatever breaks
-    it has.
+    dialect, or T-SQL's `@p`. `spliced` are more by name, for values that were written into the
+    text. SQL in an XML attribute is `on_one_line` of the file, whatever breaks it has.
     """
     named = binds.items() if isinstance(binds, Mapping) else (("?", each) for each in binds)
     lines = line, line + (0 if on_one_line else text.count("\n"))
-    return Place("sql", (without_secrets(text),), connection, tuple(columns), tuple(named), lines)
+    given = (*named, *(spliced or {}).items())
+    return Place("sql", (without_secrets(text),), connection, tuple(columns), given, lines)

@@ -19,15 +19,11 @@ from dwlineage.scanners.etl.adf.unknowns import (
     joined,
 )
 from dwlineage.scanners.shared.documents import Json, member
-from dwlineage.scanners.shared.gaps import closed
+from dwlineage.scanners.shared.gaps import closed, with_values
 from dwlineage.scanners.shared.values import combined, constant, field, query
 from dwlineage.scanners.shared.variables import is_secret
 
 _BARE_NAME = re.compile(r'\s*(?:(?:\[[^\]]+\]|"[^"]+"|\w+)\.)+(?:\[[^\]]+\]|"[^"]+"|\w+)[\s;]*')
-_IN_QUOTES = r"(?:\bN)?(?<!')'(?P<quoted>\$\{\w+\})'(?!')"
-_ALONE = r"(?P<before>[=<>,(])\s*(?P<bare>\$\{\w+\})(?![\w.$'])"
-_VALUE = re.compile(f"{_IN_QUOTES}|{_ALONE}|--.*|'(?:[^']|'')*+'")
-_IN_A_LIST = re.compile(r"(?i)\b(?:values|in|call\s+[^\s(]+)\s*\((?!.*\bselect\b)", re.S)
 _PLAIN_QUERY = re.compile(
     r"(?is)(?!.*\b(?:into|exec|execute|call|open\w+)\b)\s*(?:select|with)\b.*"
 )
@@ -78,19 +74,15 @@ def statement(connection: Connection, text: str, line: int, binds: Json | None =
     cells = cells_in(text)
     used = cells_in(binds)
 
-    def parameter(found: re.Match[str]) -> str:
-        hole = found["quoted"] or found["bare"]
-        before, so_far = found["before"] or "", found.string[: found.start() + 1].rpartition(";")[2]
-        if not hole or (before in ("(", ",") and not _IN_A_LIST.search(so_far)):
-            return found[0]
+    def parameter(hole: str, is_quoted: bool) -> str | None:
         filling = [each for each in cells if each.hole == hole]
         if not filling:
-            return f"{before} 0" if before else found[0]
+            return None if is_quoted else "0"
         used.extend(filling)
         values[name := f":adf_{hole[2:-1].lower()}"] = value_of(hole, filling)
-        return f"{before} {name}"
+        return name
 
-    written = _VALUE.sub(parameter, text.replace("\r\n", "\n"))
+    written = with_values(text.replace("\r\n", "\n"), parameter)
     if dialect.calls_by_exec and _BARE_NAME.fullmatch(written):
         written = f"EXEC {written}"
     doubts: list[str] = []

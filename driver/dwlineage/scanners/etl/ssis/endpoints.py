@@ -28,7 +28,10 @@ def _sql(component: Component, text: str, binds: Iterable[Value] = ()) -> Place:
         line, text = held.text_line, held.text or ""
     component.step.text, component.step.line = text.strip(), line
     connection = component.manager.connection
-    return query(connection, text, line, binds=list(binds), on_one_line=not is_held)
+    text, spliced = component.flow.variables.spliced_into(text)
+    return query(
+        connection, text, line, binds=list(binds), spliced=spliced, on_one_line=not is_held
+    )
 
 
 def _table(component: Component, variable: str = "") -> Place:

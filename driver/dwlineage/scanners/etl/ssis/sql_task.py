@@ -48,7 +48,8 @@ class SqlTask:
         except UnreadableError as error:
             package.fail(title, line, error)
         outputs = data.all("ResultBinding") + self._parameters(outward=True)
-        if text and not (outputs or data.all("ParameterBinding")):
+        _, spliced = self.variables.spliced_into(text or "")
+        if text and not (outputs or spliced or data.all("ParameterBinding")):
             package.script(connection, text, line, on_one_line=True, doubt=doubt)
             return self.variables
         variables = self.variables
@@ -97,6 +98,7 @@ class SqlTask:
             for each in self.data.all("ResultBinding")
         }
         shown, kind = text, self.data.get("ResultType", "")
+        text, spliced = self.variables.spliced_into(text)
         can_select = self.package.dialect_on(connection).calls_by_exec
         if not results and can_select and (outward := self._parameters(True)):
             # Selecting the output parameters afterwards gives their sources.
@@ -111,7 +113,15 @@ class SqlTask:
             if doubt:
                 step.doubt(doubt)
             line = self.data.line
-            sql = query(connection, text, line, columns=columns, binds=binds, on_one_line=True)
+            sql = query(
+                connection,
+                text,
+                line,
+                columns=columns,
+                binds=binds,
+                spliced=spliced,
+                on_one_line=True,
+            )
             if not results:
                 step.run(sql)
                 return after

@@ -11,6 +11,7 @@ from dwlineage.records import Value
 from dwlineage.scanners.etl.ssis.document import is_set, members, setting
 from dwlineage.scanners.etl.ssis.language import LANGUAGE, text_of, variable_name
 from dwlineage.scanners.shared.expressions import Expressions, Lookup
+from dwlineage.scanners.shared.gaps import with_values
 from dwlineage.scanners.shared.markup import Element
 from dwlineage.scanners.shared.package import Package
 from dwlineage.scanners.shared.values import constant, lost
@@ -161,6 +162,18 @@ class Variables:
         if uses := tuple(dict.fromkeys(use for value in values for use in value.uses)):
             return Value(shown, 0, uses, is_lost=any(value.is_lost for value in values))
         return lost(shown) if any(value.is_lost for value in values) else constant(shown)
+
+    def spliced_into(self, sql: str) -> tuple[str, dict[str, Value]]:
+        """The SQL with a parameter wherever an expression wrote data into it, and their values."""
+        values: dict[str, Value] = {}
+
+        def parameter(gap: str, _is_quoted: bool) -> str | None:
+            if not (value := self.value(gap[2:-1])).uses:
+                return None
+            values[name := f":ssis_{gap[2:-1].lower()}"] = value
+            return name
+
+        return with_values(sql, parameter), values
 
     def expressions(self, column: Lookup = lambda _name: None) -> Expressions:
         def lookup(token: str) -> Value | None:
