@@ -41,6 +41,11 @@ METHODS = words(
     "isdescendantof starea stastext stbuffer stcontains stdistance stintersects stlength stwithin"
 )
 
+# What Spark makes of an array. For a map, `key` and `value` take the place of `col`.
+EXPLODED_COLUMNS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(["explode", "explode_outer"], ("col",)),
+    **dict.fromkeys(["posexplode", "posexplode_outer"], ("pos", "col")),
+}
 # The columns of built-in functions that give rows of more than one.
 ROW_COLUMNS = {
     **dict.fromkeys(
@@ -50,8 +55,7 @@ ROW_COLUMNS = {
         [f"{kind}_array_elements{text}" for kind in ("json", "jsonb") for text in ("", "_text")],
         ("value",),
     ),
-    **dict.fromkeys(["explode", "explode_outer"], ("col",)),
-    **dict.fromkeys(["posexplode", "posexplode_outer"], ("pos", "col")),
+    **EXPLODED_COLUMNS,
     "flatten": ("seq", "key", "path", "index", "value", "this"),
     "split_to_table": ("seq", "index", "value"),
     "string_split": ("value",),

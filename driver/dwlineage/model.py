@@ -190,6 +190,7 @@ class Generator(Record, frozen=True, gc=False):
     rest: Expression | None  # the value of any other column
     # Are the fields of its first column the columns?
     spreads: Literal["never", "if a record", "always"] = "never"
+    if_map: tuple[Item, ...] = ()  # its columns instead, if what it explodes is a map
 
 
 class Pivot(Record, frozen=True, gc=False):
@@ -321,6 +322,7 @@ class Argument(Record, frozen=True, gc=False):
     value: Expression
     name: str | None = None
     data_type: str = ""  # that a cast or a literal shows
+    is_output: bool = False  # The call says so, as T-SQL's must.
 
 
 @dataclass(slots=True)
@@ -342,6 +344,7 @@ class Dynamic:
     arguments: tuple[Argument, ...] = ()
     outputs: tuple[int, ...] = ()  # the positions of the arguments that it assigns
     server: str | None = None  # the linked server that runs it
+    parameters: Expression | None = None  # the text that declares the names of its arguments
 
 
 @dataclass(slots=True)
@@ -706,6 +709,7 @@ class Step:
     guard: Guard | None = None  # None if nothing in its script or routine decides that it runs
     is_test: bool = False  # of some guard
     risks: int = 0  # the failures by which it decides some guard
+    follows_error: bool = False  # It runs only when some statement has failed.
     is_shielded: bool = False  # If it fails, the routine's caller learns nothing new.
 
 

@@ -16,7 +16,7 @@ RETURNS TABLE (name text, reason text, file text, line integer) LANGUAGE sql STA
                || ' is a guess: '
                || CASE WHEN bool_and(source.deduced AND NOT holder.deduced)
                        THEN 'no definition has that column'
-                       ELSE 'the code does not say which table it reads the column from' END,
+                       ELSE 'the code does not say which column a name means' END,
            statement.file, statement.line
     FROM guess
     JOIN lineage_store.node AS source ON source.id = guess.source_id

@@ -236,6 +236,17 @@ table Known
     assert doubts(product, "m.known.a") == set()
 
 
+def test_an_alias_that_a_column_could_hide_is_a_guess_until_the_table_is_defined(product):
+    code = """INSERT INTO dw.t (net, gross) SELECT price * 2 AS net, net + tax FROM s.x;
+        INSERT INTO dw.u (a) SELECT a + 1 AS b FROM s.x WHERE b > 0;"""
+    product.load(code, dialect="snowflake")
+    assert ("s.x.price", "dw.t.gross") in product.pairs("column_edges WHERE guessed")
+    assert doubts(product, "dw.t.gross") == {("dw.t.gross", "code.sql", 1)}
+    assert doubts(product, "dw.u.a") == set()
+    product.load(f"CREATE TABLE s.x (price int, tax int, a int);\n{code}", dialect="snowflake")
+    assert product.pairs("column_edges WHERE guessed") == set()
+
+
 def test_an_edge_is_no_guess_if_one_mapping_is_sure_of_it(product):
     product.load("""
         INSERT INTO dw.t (a) SELECT a FROM s.x JOIN s.y ON x.id = y.id;

@@ -31,6 +31,7 @@ BIGQUERY = Dialect(
         idle_constraints=True,
         reserves_interval=True,
         idle_verbs="assert",
+        raising_function=True,
         idle_openings=("export table metadata",),
         foreign_functions_are_pure=True,
         queries_are_results=True,

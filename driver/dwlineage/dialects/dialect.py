@@ -127,6 +127,7 @@ class Syntax:
     outputs_are_result: bool = False
     tables_are_types: bool = True
     returns_row_types: bool = False
+    raising_function: bool = False  # ERROR(text) in a query ends the run.
     equals_assigns: bool = False  # in `SELECT @v = a`, `SELECT 'name' = a` and `EXEC p @v = a`
     # Changes
     returning: str = "returning"

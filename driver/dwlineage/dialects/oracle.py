@@ -80,6 +80,7 @@ ORACLE = Dialect(
         rf"|set[ \t]+(?:{_SETTINGS})[ \t]+[^=\s]|whenever[ \t]+(?:sql|os)error"
         r"|spool[ \t]+\S|sho(?:w)?[ \t]+(?:err|user|param)"
         r"|(?:un)?def(?:ine)?[ \t]+\w++(?!\s+as\b)"
+        r"|var(?:iable)?[ \t]+\w+[ \t]+(?:number|n?(?:var)?char2?|n?clob|refcursor)\b"
         r"|accept[ \t]+\w+[ \t]+(?:prompt|number|char|date|hide)\b"
         r"|conn(?:ect)?[ \t]+(?!by\b)\S*[/@]|(?:exit|quit|disconnect)[ \t]*(?=\n|\Z)"
         r"|exec(?:ute)?[ \t]+(?!immediate\b)\w|col(?:umn)?[ \t]+\w+[ \t]+(?:format|new_value|head)",

@@ -25,6 +25,7 @@ def rare(tokens: str, becomes: str = "", **scope: str) -> Rewrite:
     return Rewrite(tokens, becomes, **scope, if_refused=True)
 
 
+IS_UPDATED = "_isset"  # the function that a trigger's `UPDATE(column)` is shown to sqlglot as
 TABLE = "{from | join | using | ,} NAME [[as] NAME]"
 _XML_QUERIES = "xmltable xmlquery xmlexists existsnode"
 _JSON_CALLS = (

@@ -13,7 +13,7 @@ from dwlineage.dialects.dialect import (
     Signs,
     Syntax,
 )
-from dwlineage.dialects.rewrites import TABLE, Rewrite
+from dwlineage.dialects.rewrites import IS_UPDATED, TABLE, Rewrite
 
 _LOCK = "{nolock | tablock | tablockx | updlock | rowlock | holdlock}"
 _HINT = (
@@ -30,7 +30,7 @@ _REWRITES = (
         "at isolation {NUMBER | serializable | repeatable read | read {committed | uncommitted}}"
     ),
     Rewrite("{*= | =* | !< | !>}", "=", after="OPERAND", before="VALUE"),
-    Rewrite("update ( NAME )", "1=1", claims="a column whose value is not read"),
+    Rewrite("update", IS_UPDATED, before="( NAME )"),
     Rewrite("::", "."),
     Rewrite("$action", "0"),
     Rewrite("identity GROUP", "rand()", claims="a type"),
@@ -104,7 +104,10 @@ TSQL = Dialect(
     ),
     meaning=Meaning(
         no_row_keeps_values=True,
-        settings=(Setting("sp_set_session_context", "session_context", 1, ("@key", "@value")),),
+        settings=(
+            Setting("sp_set_session_context", "session_context", 1, ("@key", "@value")),
+            Setting("context_info", "context_info", 0),
+        ),
         marked_locals=True,
         creates_in_default_schema=True,
         views_look_in_own_schema=True,

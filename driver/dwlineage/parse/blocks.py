@@ -28,7 +28,7 @@ from dwlineage.parse.built_ins import as_built_in
 from dwlineage.parse.calls import read_call, read_variables
 from dwlineage.parse.guards import ANY_ERROR, NO_ROW, UNNAMED_ERROR
 from dwlineage.parse.routines import NESTED_START, ROUTINE_START, read_inline_routines, read_routine
-from dwlineage.parse.span import IDENTIFIER, NAME, Span
+from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
 from dwlineage.parse.statements import VERBS, read_statement
 from dwlineage.parse.steps import (
     condition,
@@ -365,6 +365,8 @@ class Blocks:
         if word == "assert" and span:
             test = condition(span.until(",|as"))
             return if_then(test, [Jump("raise", "assert_failure")])
+        if _asserts(word, span):
+            return if_then(only_steps(steps(whole, _read_assertion)), [Jump("raise")])
         if word in ("return", "pipe"):
             return self._return(word, span, whole)
         if word == "open":
@@ -468,6 +470,20 @@ def _error_raised(span: Span) -> str:
         return _ERROR_NAMES.get(word, word)
     named = span.at(rf"(?:{IDENTIFIER}\.)*(?!exception\b)({IDENTIFIER})\s*(?:using|\Z)")
     return named[1] if named else UNNAMED_ERROR
+
+
+def _asserts(word: str, rest: Span) -> bool:
+    """Teradata's `ABORT … WHERE …` and BigQuery's `SELECT IF(…, ERROR(…))` stop a run."""
+    if word == "select" and rest.syntax.raising_function and "error" in rest.code:
+        value = rest.copy().until("from|where")
+        return len(value.split()) == 1 and bool(re.search(r"(?<![\w.])error\s*\(", value.code))
+    return word in ("abort", "rollback") and bool(rest.find("where"))
+
+
+def _read_assertion(span: Span) -> list[Action]:
+    if not span.take("select") and (opening := span.at(rf"\w+(?: work)?(?: {STRING})?")):
+        span.text.blank(*opening.span(), "1")
+    return [Run(fragments.select_list(span), discards=True)]
 
 
 def _read_diagnostics(span: Span) -> list[Action]:

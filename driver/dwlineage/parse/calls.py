@@ -153,15 +153,8 @@ def _read_tsql_execute(span: Span) -> Run:
     if name[-1] != "sp_executesql" or not values:
         columns = _result_columns(parts.get("with result sets"))
         return Run(Call(name, values, is_statement=True, columns=columns), into, discards=True)
-    declared = values[1].value.formula if len(values) > 1 else None
-    names = (
-        [each.split()[0].lower() for each in declared.split(",") if "@" in each]
-        if isinstance(declared, str)
-        else []
-    )
-    named = tuple(
-        each._replace(name=each.name or (names[position] if position < len(names) else None))
-        for position, each in enumerate(values[2:])
-    )
     outputs = tuple(n for n, entry in enumerate(entries[2:]) if entry.find("out|output"))
-    return Run(Dynamic(values[0].value, named, outputs))
+    if values[0].name in ("@params", "@parameters") and values[1:]:
+        values = (values[1], values[0], *values[2:])
+    parameters = values[1].value if values[1:] else None
+    return Run(Dynamic(values[0].value, values[2:], outputs, parameters=parameters))

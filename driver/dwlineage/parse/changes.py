@@ -37,7 +37,6 @@ CHANGES = "insert|ins|update|upd|delete|del|merge|replace"
 QUERY_START = r"[(\s]*(?:select|sel|with|values|table|from|lock|locking)"
 
 _MODIFIERS = "low_priority|high_priority|delayed|ignore|quick|only"
-_TOP = r"top\s*(?:\([^()]*\)|\d+)(?: percent)?"
 _NOT_AN_ALIAS = (
     "select|sel|values?|with|default|overriding|output|partition|set|exec|execute|by|from"
     "|table|when|else|into|replace"
@@ -57,7 +56,8 @@ def read_query(span: Span) -> Query:
         return _from_first(span)
     if not span.take(CHANGES):
         return fragments.plain_query(span)
-    span.take(f"{_TOP}|with schema evolution|once(?= into)")
+    limit = _top(span)
+    span.take("with schema evolution|once(?= into)")
     conflict = Conflict(deletes=True) if verb == "replace" else None
     while modifier := span.take(_MODIFIERS):
         if verb == "insert" and modifier[0].endswith("ignore"):
@@ -71,12 +71,22 @@ def read_query(span: Span) -> Query:
     change = read(span)
     if isinstance(change, Change):
         change.conflict = change.conflict or conflict
+        change.filters += limit
         change.returning, change.row_aliases = returning, row_aliases
     if copies is None:
         return change
     rows = Select((Star(),), (Source(TableName(("the changed rows",))),))
     copies.writes = (copies.writes[0]._replace(rows=rows),)
     return With((Cte("the changed rows", (), change, False),), copies)
+
+
+def _top(span: Span) -> tuple[Expression, ...]:
+    """What the TOP of a change reads to know how many rows it takes."""
+    if span.take(r"top\s*\d+(?: percent)?") or not span.take(r"top(?=\s*\()"):
+        return ()
+    count = span.group()
+    span.take("percent")
+    return (fragments.key(count, "order"),) if count and not count.at(r"\d+\s*\Z") else ()
 
 
 def _with(span: Span) -> Query:
@@ -366,6 +376,12 @@ def _assignments(span: Span) -> Write:
         if targets is None:
             whole = entry.copy()
             name = entry.name()
+            if name[1:] and entry.syntax.xml_methods and (given := entry.group()):
+                # A method such as `body.WRITE(…)` changes its column.
+                columns.append(name[:-1])
+                parts = [fragments.value(each) for each in given.split()]
+                items.append(Item(name[-2], together(parts)))
+                continue
             subscripts = _subscripts(entry)
             operator = entry.until("=").code.strip()
             entry.expect("=")

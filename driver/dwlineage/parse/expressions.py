@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from sqlglot import exp
 
 from dwlineage.dialects.dialect import Syntax
+from dwlineage.dialects.rewrites import IS_UPDATED
 from dwlineage.functions import AGGREGATES, TAKE_A_UNIT, UNITS
 from dwlineage.model import (
     BARE,
@@ -47,6 +48,7 @@ _VALUE, _CONDITION, _WINDOW_KEY = map(int, Role)
 _COPY, _DERIVED, _AGGREGATE, _WINDOW, _ = map(int, Kind)
 
 _HOLE = re.compile(r"\$\{\w+\}")
+_IN_XQUERY = re.compile(r'sql:(?:variable|column)\s*\(\s*"([\w@[][^"]*)"')
 _LITERALS: tuple[type, ...] = (
     exp.Literal,
     exp.Null,
@@ -251,6 +253,9 @@ class Components:
         if self.lowering.is_dynamic and node.is_string:  # Values may have been spliced into it.
             for hole in _HOLE.findall(self.lowering.literal(node)):
                 self._name((hole.lower(),), role, kind)
+        if self.lowering.syntax.xml_methods and (node.is_string or type(node) is exp.National):
+            for name in _IN_XQUERY.findall(self.lowering.literal(node)):
+                self._name(tuple(re.findall(r"[^][.]+", name.lower())), role, kind)
 
     def _name(self, name: Name, role: int, kind: int) -> None:
         self.columns += 1
@@ -307,6 +312,10 @@ class Components:
     ) -> None:
         name = self.lowering.call_name(node)
         arguments = node.expressions
+        if named := self._named_by(name, arguments):
+            self.functions.append("update" if name == IS_UPDATED else name)
+            self._name(named, role, max(kind, _DERIVED))
+            return
         self.functions.append(name)
         kind = max(kind, _AGGREGATE if name in AGGREGATES else _DERIVED)
         dialect, outer = self.lowering.dialect, self.around
@@ -334,6 +343,15 @@ class Components:
                 else:
                     self.walk(argument, role, kind)
         self.around = outer
+
+    def _named_by(self, function: str, arguments: list[exp.Expr]) -> Name:
+        """The column of a trigger's `UPDATE(a)` or `UPDATING('a')`, or a session's variable."""
+        if function == IS_UPDATED:
+            return "inserted", self.lowering.output_name(arguments[0])
+        if function not in ("updating", "getvariable") or len(arguments) != 1:
+            return ()
+        text = self.lowering.literal(arguments[0]).lower() if arguments[0].is_string else ""
+        return () if not text else ("new", text) if function == "updating" else (f"${text}",)
 
     def _absorb(self, arguments: tuple[Argument, ...], role: int, kind: int) -> None:
         def within(inner: Around, inner_kind: int) -> Around:

@@ -78,7 +78,8 @@ def _expression_of(span: Span) -> tuple[Lowering, exp.Expr]:
 def value(span: Span) -> Expression:
     written = span.written
     constant = _CONSTANT.fullmatch(span.code)
-    if constant and not (span.text.is_dynamic and "${" in written):
+    holds_names = "sql:" in written or (span.text.is_dynamic and "${" in written)
+    if constant and not holds_names:
         span.claim()
         text = span.copy().string() if constant[1] else written
         quoted = string_literal(text or "")
@@ -185,7 +186,8 @@ def arguments(span: Span | None) -> tuple[Argument, ...]:
             name = entry.name()[0]
             entry.take("=>|:=|=")
         entry.take("(?:in )?out|inout|in|variadic")
-        found.append(Argument(value(entry.until("out|output")), name))
+        given = value(entry.until("out|output"))
+        found.append(Argument(given, name, is_output=bool(entry)))
     return tuple(found)
 
 

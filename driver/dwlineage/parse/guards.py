@@ -166,6 +166,7 @@ class _Body:
             guard = self._cause(guard, [fetch])
         guard.loops = tuple(it.guard for it in self.targets if isinstance(it.node, Loop))
         step.guard = None if guard is self.root else guard
+        step.follows_error = self.after_error
         step.is_shielded = self.after_error or any(
             isinstance(it.node, Block) and ANY_ERROR in it.node.catches for it in self.targets
         )
@@ -177,7 +178,7 @@ class _Body:
             case Package(_, body):
                 _Body().read([body])
             case Run() as run if run.into:
-                self.errors.note(step, run)
+                self.errors.note(run)
                 if run.fetches or run.opens:
                     self.fetched[run.fetches or run.into[0][-1]] = step
                 loop = self._innermost_loop() if run.fetches or run.opens else None

@@ -168,10 +168,9 @@ class ErrorChecks:
     def __init__(self) -> None:
         self._holders: set[str] = set()  # the variables that were last given an error's code
 
-    def note(self, step: Step, run: Run) -> None:
-        gives_status = DIALECTS[step.dialect].meaning.returns_status
-        if isinstance(run.query, Call) and gives_status:
-            self._holders.add(run.into[0][0])
+    def note(self, run: Run) -> None:
+        if isinstance(run.query, Call):  # What its routine returns may depend on data.
+            self._holders.discard(run.into[0][0])
         elif isinstance(run.query, Select) and len(run.query.items) == len(run.into):
             for name, item in zip(run.into, run.query.items, strict=True):
                 references = item.value.references if isinstance(item, Item) else ()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from dwlineage.errors import UnreadableError
+from dwlineage.functions import EXPLODED_COLUMNS
 from dwlineage.model import (
     Cte,
     Expression,
@@ -251,6 +252,12 @@ class Lowering(ExpressionLowering):
                 qualifier = (f"record {len(sources)}",)
                 sources.append(Sources(self).of_record(record)._replace(alias=qualifier[0]))
             return [Star(qualifier, place[1], of_record=self.dotted_name(record) is None)]
+        # sqlglot takes PostgreSQL's unnest for an explode too, so the text decides.
+        if isinstance(node, exp.Func) and _called(place[0]) in EXPLODED_COLUMNS:
+            alias = f"record {len(sources)}"
+            # Its columns are in no other star.
+            sources.append(Sources(self).function(node)._replace(alias=alias, only_filters=True))
+            return [Star((alias,), place[1])]
         if isinstance(node, exp.EQ) and node.this.is_string and self.syntax.equals_assigns:
             return [Item(self.key(node.this), self.value(node.expression))]
         inner = node.this if type(node) is exp.Alias else node
@@ -312,3 +319,7 @@ class Lowering(ExpressionLowering):
             is_descending = isinstance(node.parent, exp.Ordered) and node.parent.args.get("desc")
             shown = f"{text} DESC" if is_descending else text
             yield like._replace(value=self.value(node, (shown, line)))
+
+
+def _called(text: str) -> str:
+    return text.partition("(")[0].strip().lower()

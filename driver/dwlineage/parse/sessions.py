@@ -1,6 +1,6 @@
 """Statements that change the state of a session: its schema, variables and prepared statements."""
 
-from dwlineage.model import ONE_CONSTANT, Action, Declare, Expression, Run, Use
+from dwlineage.model import ONE_CONSTANT, Action, Call, Declare, Expression, Run, Use
 from dwlineage.parse import fragments
 from dwlineage.parse.calls import prepared
 from dwlineage.parse.changes import CHANGES, QUERY_START, read_query
@@ -45,6 +45,11 @@ def read_set(span: Span) -> list[Action]:
     if span.take(r"(?:session )?(?:database|schema|current(?: |_)(?:schema|sqlid))\s*=?"):
         is_name = span.at(rf"{STRING}|(?!(?:session_|system_|current_)?user\b){NAME}")
         return [Use(path=search_path(span) if span.at(STRING) else span.name())] if is_name else []
+    if span.take(r"@@dataset_id\s*=") and span.at(STRING):
+        return [Use(path=search_path(span))]
+    if span.take(r"context_info(?=\s*@)"):
+        call = Call(("context_info",), fragments.arguments(span), is_statement=True)
+        return [Run(call, discards=True)]
     if span.syntax.use_names_schema and span.take("catalog"):
         return [Use(search_path(span)[0], ())]
     return []

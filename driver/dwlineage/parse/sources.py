@@ -7,7 +7,14 @@ from sqlglot import exp
 from dwlineage.dialects.dialect import Syntax
 from dwlineage.dialects.lakes import lake_name
 from dwlineage.errors import UnreadableError
-from dwlineage.functions import LIST_KEYS, POPULATE_ROWS, ROW_COLUMNS, SPREAD_RECORDS, TAKE_PATHS
+from dwlineage.functions import (
+    EXPLODED_COLUMNS,
+    LIST_KEYS,
+    POPULATE_ROWS,
+    ROW_COLUMNS,
+    SPREAD_RECORDS,
+    TAKE_PATHS,
+)
 from dwlineage.model import (
     BARE,
     ONE_CONSTANT,
@@ -281,6 +288,9 @@ class Sources:
         if stacked := lowering.stacked(node):
             return Source(Generator(stacked, value), name)
         items = tuple(Item(each, value) for each in ROW_COLUMNS.get(name) or (name,))
+        if name in EXPLODED_COLUMNS:
+            asked = {lowering.output_name(each) for each in node.root().find_all(exp.Column)}
+            return Source(_exploding(items, asked), name)
         generator = Generator(items, value)
         if name in POPULATE_ROWS | SPREAD_RECORDS:
             is_row = name in POPULATE_ROWS
@@ -371,6 +381,17 @@ class Sources:
             )
         ordered = values + added if node.args.get("value_columns_first") else added + values
         return [name for row in rows for name in row], ordered
+
+
+def _exploding(of_array: tuple[Item, ...], asked: set[str]) -> Generator:
+    """The columns that the statement asks for may tell whether it explodes an array or a map."""
+    value = of_array[-1].value
+    if "col" in asked:
+        return Generator(of_array, value)
+    of_map = (*of_array[:-1], Item("key", value), Item("value", value))
+    if not asked.isdisjoint(("key", "value")):
+        return Generator(of_map, value)
+    return Generator(of_array, value, if_map=of_map)
 
 
 def _listed(node: exp.Expr) -> list[exp.Expr]:

@@ -54,7 +54,7 @@ class Batch:
         self.span = span
         self.variables = Variables()
         self._depth = 0
-        self._tries = 0  # the TRY blocks that are open
+        self._catchers = 0  # the TRY blocks that are open, and a routine, whose caller may have one
 
     def script(self) -> list[Node]:
         first = self.span.copy()
@@ -129,9 +129,9 @@ class Batch:
         guarded = span.take("try")
         if span.take(r"atomic with"):
             span.group()
-        self._tries += bool(guarded)
+        self._catchers += bool(guarded)
         block = Block(self._nodes())
-        self._tries -= bool(guarded)
+        self._catchers -= bool(guarded)
         if not span.take("end try" if guarded else r"end(?! (?:try|catch)\b)"):
             return [block, *unclosed(opening, "BEGIN")]
         catch = span.copy()
@@ -168,7 +168,9 @@ class Batch:
         elif not span and header.find("encryption"):
             statement.fail(f"{'.'.join(routine.name)} is not read: its code is encrypted")
         else:
+            self._catchers += 1
             routine.body.body = self._rest(stop=rf"{_ROUTINE}|go")
+            self._catchers -= 1
         return [Step(statement, routine, span.text.dialect.name)]
 
     def _simple(self) -> list[Node]:
@@ -183,7 +185,7 @@ class Batch:
             return [Jump(_JUMPS[word], span.skip() or None)]
         if word == "throw":
             return [*skipped(whole), Jump("raise")]
-        if word == "raiserror" and self._tries and not span.at(_MERE_MESSAGE):
+        if word == "raiserror" and self._catchers and not span.at(_MERE_MESSAGE):
             return [*skipped(whole), Branch([[Jump("raise")], []])]
         if word == "return":
             return self._return(span, whole)

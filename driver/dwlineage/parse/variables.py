@@ -7,6 +7,7 @@ from dwlineage.model import (
     ELEMENT,
     ONE_CONSTANT,
     Action,
+    Block,
     Create,
     Declare,
     Dynamic,
@@ -15,11 +16,15 @@ from dwlineage.model import (
     Name,
     Node,
     Operation,
+    Parameter,
     Query,
+    Routine,
     Run,
     Select,
+    Source,
     Star,
     Step,
+    TableName,
     Union,
     With,
 )
@@ -35,9 +40,9 @@ from dwlineage.parse.calls import (
 from dwlineage.parse.changes import CHANGES, QUERY_START, read_query
 from dwlineage.parse.definitions import read_columns
 from dwlineage.parse.outcomes import name_cursor_states
-from dwlineage.parse.signatures import may_be_text, row_type_of
+from dwlineage.parse.signatures import may_be_text, read_parameters, row_type_of
 from dwlineage.parse.span import IDENTIFIER, NAME, Span
-from dwlineage.parse.steps import steps
+from dwlineage.parse.steps import known, steps
 
 _LONGEST_RANGE = 64
 _ROW_QUERY = rf"{QUERY_START}|{CHANGES}"
@@ -51,6 +56,16 @@ def rows_of(span: Span) -> Query:
     if inside.take("call"):
         return read_call(inside).query
     return read_query(span) if span.at(_ROW_QUERY) else read_dynamic(span).query
+
+
+def _row_of(opening: list[Node]) -> tuple[Name, tuple[str, ...]]:
+    """The table whose rows a cursor gives, or else its columns, if its query shows either."""
+    match opening:
+        case [Step(action=Run(Select([Star()], [Source(TableName(table), pivots=())])))]:
+            return table, ()
+        case [Step(action=Run(Select(items)))] if all(isinstance(it, Item) for it in items):
+            return (), tuple(each.name for each in items if isinstance(each, Item))
+    return (), ()
 
 
 def opened(query: Span, *names: Name) -> Run:
@@ -172,7 +187,7 @@ def _read_cursor_arguments(cursor: Name, span: Span) -> list[Action]:
 class Variables:
     """The cursors that a routine has declared so far."""
 
-    cursors: dict[str, tuple[tuple[str, ...], list[Node]]] = field(default_factory=dict)
+    cursors: dict[str, tuple[tuple[Parameter, ...], list[Node]]] = field(default_factory=dict)
 
     def declare(self, span: Span, whole: Span) -> tuple[list[Node], list[str]]:
         """One declaration: its steps and the names that it brings into scope."""
@@ -195,8 +210,9 @@ class Variables:
         ]
 
     def _cursor(self, name: str, span: Span, whole: Span) -> tuple[list[Node], list[str]]:
-        group = span.group()
-        parameters = tuple(each[-1] for each in group.names()) if group else ()
+        header = Routine((name,), Block([]))
+        read_parameters(span.group(), header)
+        parameters = header.parameters
         span.until("is|for")
         span.skip()
 
@@ -206,7 +222,7 @@ class Variables:
                     return [Run(record(query.name(), query.line), ((name,),), opens=True)]
                 text = fragments.reference(prepared(query.name()[0]), query.line)
                 return [Run(Dynamic(text), ((name,),), opens=True)]
-            return [*map(Declare, parameters), opened(query, (name,))]
+            return [*(Declare(each.name) for each in parameters), opened(query, (name,))]
 
         nodes = steps(span, read, whole=whole)
         opening = [node for node in nodes if not isinstance(getattr(node, "action", None), Declare)]
@@ -240,9 +256,10 @@ class Variables:
 
     def _typed(self, name: str, data_type: Span) -> Declare:
         row_type = row_type_of(data_type)
+        fields: tuple[str, ...] = ()
         if row_type and row_type[-1] in self.cursors:
-            row_type = ()
-        return Declare(name, row_type, (), may_be_text(data_type), data_type.code.strip())
+            row_type, fields = _row_of(self.cursors[row_type[-1]][1])
+        return Declare(name, row_type, fields, may_be_text(data_type), data_type.code.strip())
 
     def _record_type(self, span: Span) -> list[Action]:
         name = span.name()[-1]
@@ -251,7 +268,7 @@ class Variables:
         span.take(r"is (?:(?:table|varray\s*\(\s*\d+\s*\)) of|ref cursor return)?")
         declared = self._typed(name, span)
         declared.is_type = True
-        return [declared] if declared.row_type else []
+        return [declared] if declared.row_type or declared.fields else []
 
     def open(self, span: Span, whole: Span) -> list[Node]:
         """What follows OPEN. A cursor's query sees the variables as they are when it opens."""
@@ -267,12 +284,18 @@ class Variables:
         def read(code: Span) -> list[Action]:
             given = fragments.arguments(code.group())
             return [
-                Run(fragments.scalar(argument.value), ((argument.name or parameter,),))
+                Run(fragments.scalar(argument.value), ((argument.name or parameter.name,),))
                 for parameter, argument in zip(parameters, given, strict=False)
             ]
 
         again = [Step(n.statement, n.action, n.dialect) for n in declaration if isinstance(n, Step)]
-        given = steps(span.until("using"), read, listed=False, whole=whole)
+        defaults = [
+            Run(fragments.scalar(each.computed_default), ((each.name,),))
+            for each in parameters
+            if each.computed_default
+        ]
+        given = known(whole, defaults, listed=False) if defaults else []
+        given += steps(span.until("using"), read, listed=False, whole=whole)
         bound = steps(span, partial(_read_binds, (name,)), listed=False, whole=whole)
         return [*given, *again, *bound]
 

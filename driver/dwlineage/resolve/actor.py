@@ -192,7 +192,7 @@ class Actor:
             case model.Create() as create:
                 self.ddl.create(create)
             case model.Alter() as alter:
-                self.ddl.alter(alter)
+                self.control.empty(self.ddl.alter(alter))
             case model.Constrain(name, constraints):
                 self.behaviours.constrain(name, constraints)
             case model.Describe() as describe:
@@ -203,7 +203,7 @@ class Actor:
                 self.ddl.drop_routines(names)
             case model.Declare() as declared:
                 self.variables.declare(declared)
-                if declared.is_type and self.context.is_package:
+                if self.context.is_package and (declared.row_type or declared.fields):
                     self.ddl.create(self.variables.types.of_package(declared))
             case model.Use(database, path):
                 self.context.use(database, path)

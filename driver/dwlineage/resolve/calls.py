@@ -54,6 +54,7 @@ from dwlineage.resolve.variables import Variables
 ANYWHERE = "anywhere"  # the column of a result for values whose position is not known
 _ONE_ROW = ("json_tuple", "parse_url_tuple")
 _RESIZE = ("extend", "trim", "delete")  # methods of a collection
+_MAY_PASS_DATA_ON = re.compile(r"utl_|dbms_(?!sql\.)")  # `parse.dbms_sql` has read those that do.
 _SYSTEM = ("dbms_", "utl_", "xp_", "sys.", "sp_")
 
 
@@ -105,7 +106,8 @@ class Calls:
 
     def implied(self, call: Call, scope: Scope) -> Value | None:
         """The result of what is written like a column. None if there is no such function."""
-        rows = self._results(call, scope)
+        is_function = any(each.is_function for each, _ in signatures_of(call, self.context))
+        rows = self._results(call, scope) if is_function else None
         return as_value(rows.entries) if rows else None
 
     def rows(self, call: Call, scope: Scope) -> Rows:
@@ -158,7 +160,9 @@ class Calls:
         return Rows([*merged], filters, rest=everything_in([*merged]))
 
     def _awaits_output(self, argument: Argument) -> bool:
-        """A variable that has no value yet is there to be given one."""
+        """A variable that has no value yet is there to be given one, even if nothing says so."""
+        if argument.is_output:
+            return True
         name = argument.value.bare_name
         reaching, _ = (self.variables.reaching((name,)) if name else None) or ((), ())
         return bool(reaching) and all(each.formulas == {} for each in reaching)
@@ -171,12 +175,14 @@ class Calls:
 
     def _note_unknown(self, call: Call) -> None:
         action, title = self.context.step.action, ".".join(call.name)
-        fills_table = isinstance(action, Run) and isinstance(action.query, Change)  # INSERT … EXEC
+        # As by INSERT … EXEC, or by EXEC @status = …
+        is_kept = isinstance(action, Run) and (isinstance(action.query, Change) or action.into)
         is_system = title.startswith(_SYSTEM) or call.name[-1].startswith("xp_")
-        if fills_table or any(map(self._awaits_output, call.arguments)):
-            if not is_system:
-                self.context.doubt(f"the procedure {title} is not defined in any source")
-        elif self._may_change_object(call):
+        awaited = {self._awaits_output(each) for each in call.arguments if each.value.references}
+        passes_data_on = _MAY_PASS_DATA_ON.match(title) and awaited == {True, False}
+        if (is_kept or True in awaited) and not is_system:
+            self.context.doubt(f"the procedure {title} is not defined in any source")
+        elif passes_data_on or self._may_change_object(call):
             self.context.doubt(f"what {title} does with its arguments is not followed")
         if is_system:
             self.recorder.found.idle.add(self.context.statement)

@@ -217,7 +217,8 @@ class Ddl:
 
     # ALTER
 
-    def alter(self, alter: Alter) -> None:
+    def alter(self, alter: Alter) -> list[Table]:
+        """Gives the lasting tables that come to hold other rows under their names."""
         is_rename = alter.alterations[0].verb in ("rename", "move")
         if (
             is_rename
@@ -225,10 +226,14 @@ class Ddl:
             and not self.names.defined(alter.name)
             and not self.context.origin.is_survey
         ):
-            return  # sp_rename also renames indexes, constraints and routines.
+            return []  # sp_rename also renames indexes, constraints and routines.
+        refilled = []
         for table in self.names.tables(alter.name):
-            for alteration in alter.alterations:
-                self._alteration(table, alter.name, alteration)
+            for each in alter.alterations:
+                refilled += [table] if each.verb in ("rename", "move", "swap", "feed") else []
+                refilled += [self.names.table(each.other)] if each.verb == "swap" else []
+                self._alteration(table, alter.name, each)
+        return [table for table in refilled if table.key]
 
     def _alteration(self, table: Table, name: Name, alteration: Alteration) -> None:
         other = alteration.other

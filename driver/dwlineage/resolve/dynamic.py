@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from dwlineage.catalog.arguments import MAX_VARIANTS, PARAMETER_HOLE, with_arguments
@@ -39,6 +39,7 @@ _QUOTED_HOLE = re.compile(
 _LONE_HOLE = re.compile(r"(?<![\w.\"\[}])\$\{:?@?(\w+)\}(?![\w.$])")
 _HOLE_IN_NAME = re.compile(r"[\[\"`]([\w.#]*(?:\$\{\w+\}[\w.]*)+)[\]\"`]")
 _UNKNOWN_SET_LIST = re.compile(r"(\bset\s+\$\{\w+\})(?=\s*(?:from\b|where\b|;|\Z))", re.I)
+_PARAMETER = re.compile(r"(?:^|,)\s*(@\w+)")
 _VALUE = "\ue004"  # marks a hole in quotes or of a number: whatever it holds, it is one value
 _VALUES = re.compile(rf"{_VALUE}(\w+){_VALUE}")
 _HOLE_OR_VALUE = re.compile(rf"(?:\$\{{|{_VALUE})(\w+)[}}{_VALUE}]")
@@ -71,6 +72,7 @@ class DynamicSql:
         text = self.values.value(dynamic.text, of_text)
         folding = self.variables.folding()
         readings, is_driven = self._readings(dynamic, folding)
+        dynamic = self._with_names(dynamic)
         scope.filters |= of_text.filters
         with self.variables.control.running(text, of_text.filters, is_driven) as chosen_by:
             environment = self._environment(dynamic, scope) | self._holes(folding, readings)
@@ -78,6 +80,20 @@ class DynamicSql:
         if is_driven:
             rows.filters |= chosen_by
         return rows
+
+    def _with_names(self, dynamic: Dynamic) -> Dynamic:
+        """sp_executesql gives arguments by position to the parameters that a string declares."""
+        if dynamic.parameters is None or all(each.name for each in dynamic.arguments):
+            return dynamic
+        texts = self.variables.folding().texts(dynamic.parameters.formula, self.flow.environment)
+        names = max((_PARAMETER.findall(text.lower()) for text in texts), key=len, default=[])
+        named = tuple(
+            each._replace(name=each.name or name)
+            for each, name in zip(dynamic.arguments, chain(names, repeat(None)), strict=False)
+        )
+        if not all(each.name for each in named):
+            self.context.doubt("the parameters of the dynamic SQL are not known")
+        return replace(dynamic, arguments=named)
 
     def _run(self, dynamic: Dynamic, readings: list[_Reading], environment: Environment) -> Rows:
         outer, outer_results, step = self.flow.environment, self.context.captured, self.context.step

@@ -177,6 +177,10 @@ class Recorder:
     def note_candidates(self, sources: Iterable[Node], reason: str) -> None:
         """A name means one of these, and nothing tells which."""
         self.context.statement.guess(reason)
+        self.note_guessed(sources)
+
+    def note_guessed(self, sources: Iterable[Node]) -> None:
+        """A name most likely means these, but a definition that is missing could say otherwise."""
         self.found.candidates.update((self.context.statement, each) for each in sources)
 
     def describe(self, subject: Table | Column, text: str | None) -> None:

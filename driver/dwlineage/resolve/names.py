@@ -58,7 +58,8 @@ class Names:
             return [*(temporaries.borrowed(name[-1]) if may_be_hidden else ()), defined]
         if inherited := temporaries.inherited(name):
             return [inherited]
-        if (len(name) == 1 or context.dialect.meaning.qualified_borrowing) and (
+        is_bare = len(name) == 1 or name[-2] in ("pg_temp", "_session")
+        if (is_bare or context.dialect.meaning.qualified_borrowing) and (
             borrowed := temporaries.borrowed(name[-1])
         ):
             return borrowed

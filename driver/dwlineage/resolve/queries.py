@@ -1,5 +1,6 @@
 """A query to its columns' sources and its filters."""
 
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -36,7 +37,17 @@ from dwlineage.resolve.columns import Columns
 from dwlineage.resolve.conditions import apply_tests, read_again
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.interims import as_alias, counts_rows, named, with_counted_rows
-from dwlineage.resolve.mappings import Filter, Filters, Structured, Value, blurred, decide, united
+from dwlineage.resolve.mappings import (
+    Column,
+    Filter,
+    Filters,
+    Node,
+    Structured,
+    Value,
+    blurred,
+    decide,
+    united,
+)
 from dwlineage.resolve.orders import in_order, makes_rows, multiplying, order_of_union, told_apart
 from dwlineage.resolve.references import References
 from dwlineage.resolve.relations import (
@@ -53,6 +64,10 @@ from dwlineage.resolve.structures import fields_of, has_fields, typed
 from dwlineage.resolve.traits import of_select
 from dwlineage.resolve.values import Values
 from dwlineage.resolve.variables import Variables
+
+# Types, and the names of functions
+_MAKES_MAP = re.compile(r"(?i)(?:str_to_|var_)?map(?!_(?:keys|values|entries))")
+_MAKES_ARRAY = re.compile(r"(?i)\w*(?:array|split|series|sequence)|collect_|map_|flatten|slice")
 
 
 @dataclass
@@ -317,6 +332,8 @@ class Queries:
         rest = self.values.value(generator.rest, scope) if generator.rest else None
         decide(scope.filters, multiplying(rest or {}), _as("join", generator.rest))
         fields: Fields = [self._field(item, scope) for item in generator.columns]
+        if generator.if_map and not source.columns and self._is_map(rest or {}):
+            fields = [self._field(item, scope) for item in generator.if_map]
         first = everything_in(fields[:1])
         is_record = isinstance(first, Structured) and first.shape.is_ordered
         if generator.spreads == "always" or (generator.spreads == "if a record" and is_record):
@@ -325,6 +342,25 @@ class Queries:
             names_the_record |= self.context.dialect.meaning.arrays_in_from
             return rows if names_the_record else rows.renamed(source.columns)
         return named(Rows(fields, rest=rest), source.alias or "", source.columns)
+
+    def _is_map(self, exploded: Value) -> bool:
+        """By the function that makes what is exploded, or else by its column's type."""
+        makers = {
+            way.through[1] if way.through[1:] else self._type_of(source)
+            for source, way in exploded.items()
+        }
+        if makers and all(map(_MAKES_MAP.match, makers)):
+            return True
+        if not all(map(_MAKES_ARRAY.match, makers)):
+            self.context.doubt("it is not known whether a map or an array is exploded")
+        return False
+
+    def _type_of(self, source: Node) -> str:
+        if isinstance(source, Column) and source.table.key:
+            return source.data_type or self.context.catalog.column_type(
+                source.table.key, source.key
+            )
+        return ""
 
     def _relation(
         self, rows: TableName | FileName | Joined | Query, source: Source, scope: Scope
@@ -382,6 +418,8 @@ class Queries:
         if pivot.groups:
             keys = everything_in([each for each in kept if isinstance(each, Field)])
             decide(scope.filters, keys, Predicate("group", "PIVOT"))
+            if any(isinstance(each, Open) for each in kept):
+                self.context.doubt("the columns by which PIVOT groups are not all known")
         elif pivot.drops_nulls:
             decide(scope.filters, everything_in(added), Predicate("where", "UNPIVOT"))
         added = named(Rows(added), pivot.alias or "").entries

@@ -93,7 +93,7 @@ class References:
                 return self._unqualified(name[0], scope, in_filter)
             if (field := self._element_field(name[0], scope, [])) is not None:
                 return self._member(field, name[1:])
-        if name[0].startswith(("dbms_", "utl_", "odciconst")):
+        if name[0].startswith(("dbms_", "utl_", "odciconst", "@@")):
             return None
         if (result := self._bare_call(name, scope)) is not None:
             return result
@@ -153,6 +153,8 @@ class References:
             found = outer.known(name)
             if found is None and name in outer.outputs and not self._hides_alias(name, outer):
                 found = outer.outputs[name]
+                if not in_filter and outer.opens(name):  # A column of that name would go first.
+                    self.recorder.note_guessed(found)
             if found is None and outer.operands and (owner := self._owner(name, outer, opens)):
                 found = self.columns.column_of(owner, name)
             if found is not None:
@@ -174,7 +176,15 @@ class References:
         if not opens or (name == "column_value" and any(it.relation.rest for it in scope.entries)):
             return self._unknown(name, scope)
         field = self._element_field(name, scope, opens)
-        return self.columns.deduced(opens, name) if field is None else field
+        return self._column_or_function(name, scope, opens) if field is None else field
+
+    def _column_or_function(self, name: str, scope: Scope, opens: list[Open]) -> Value:
+        """A column hides a function that needs no parentheses, and no DDL tells if there is one."""
+        if (result := self._bare_call((name,), scope)) is None:
+            return self.columns.deduced(opens, name)
+        either = united([self.columns.deduced(opens, name, is_sure=False), result])
+        self.recorder.note_candidates(either, f"{name} may be a column or a function")
+        return either
 
     def _hides_alias(self, name: str, scope: Scope) -> bool:
         """A column goes before an entry of the select list, also where only its uses show it."""

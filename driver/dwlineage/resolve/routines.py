@@ -40,7 +40,7 @@ from dwlineage.resolve.control import entry_table, raising_table
 from dwlineage.resolve.flow import Assignment, Environment, joined
 from dwlineage.resolve.mappings import Column, Mapping, Structured, decide, variable_table
 from dwlineage.resolve.ports import write_port
-from dwlineage.resolve.relations import ORDER, Field, Rows, Stored, as_value, everything_in
+from dwlineage.resolve.relations import ORDER, Field, Open, Rows, Stored, as_value, everything_in
 from dwlineage.resolve.results import keep_result
 from dwlineage.resolve.scope import Scope
 from dwlineage.resolve.shared import is_in_package
@@ -155,6 +155,10 @@ def _may_write(step: Step) -> bool:
 
 def _returns_null(step: Step) -> bool:
     return isinstance(step.action, Return) and step.statement.sql.lower().split()[1:] == ["null"]
+
+
+def _is_zero(entry: Field | Open) -> bool:
+    return isinstance(entry, Field) and bool(entry.expression and entry.expression.literal == "0")
 
 
 def _formal(parameter: Parameter, routine: Routine) -> Formal:
@@ -304,8 +308,7 @@ class RoutineActor(Actor):
             self._replace_row(rows)
             return
         if self.context.dialect.meaning.returns_status and self.routine.queries_are_results:
-            if rows and everything_in(rows.entries):
-                self.variables.pour(status_table(self.context.identity), rows)
+            self._give_status(rows)
             return
         if rows is None:
             self._returned(
@@ -313,6 +316,14 @@ class RoutineActor(Actor):
             )
             return
         self._returned(rows)
+
+    def _give_status(self, rows: Rows | None) -> None:
+        """It is 0 unless a RETURN says otherwise, so the tests around the others decide it."""
+        if rows is None or any(_is_zero(each) for each in rows.entries):
+            return
+        rows = rows if self.context.step.follows_error else self.control.chosen(rows)
+        if rows.filters or everything_in(rows.entries):
+            self.variables.pour(status_table(self.context.identity), rows)
 
     def show(self, rows: Rows) -> None:
         if self.routine.queries_are_results:

@@ -45,7 +45,7 @@ class RowTypes:
         return names if len(names) == len(layout) else ()
 
     def of_package(self, declared: Declare) -> Create:
-        """A package's type as the catalog keeps it, for other files."""
+        """A package's type, or that of its variable, as the catalog keeps it, for other files."""
         if declared.row_type and not self.of_variable(declared):  # Another file defines that.
             is_row = "%" in declared.data_type
             element = declared.row_type if is_row else type_name(declared.row_type)

@@ -26,6 +26,11 @@ def bare(key: str) -> str:
     return key.rpartition(".")[2] if is_in_package(key) else key
 
 
+def full_name(key: str) -> Name:
+    """Of a package's variable."""
+    return tuple(filter(None, key.removeprefix(_IN_PACKAGE).split(".")))
+
+
 class Shared:
     """Each variable has a key, under which the environment holds its assignments."""
 

@@ -63,7 +63,7 @@ from dwlineage.resolve.relations import (
     spread,
 )
 from dwlineage.resolve.row_types import RowTypes
-from dwlineage.resolve.shared import Shared, is_in_package
+from dwlineage.resolve.shared import Shared, full_name, is_in_package
 from dwlineage.resolve.signatures import assigned_by
 from dwlineage.resolve.structures import fields_of, put, typed
 from dwlineage.resolve.visibility import Place, Visibility
@@ -151,7 +151,7 @@ class Variables:
         reaching = self._reaching(place, self.flow.environment) if place else ()
         if not (place and reaching):
             return None
-        names = self.types.of_variable(self.visibility.declaration(place))
+        names = self._declared_fields(place)
         first, *deeper = [plain(each) for each in place.members if each != ALL] or [""]
         if not first:
             whole = self._whole(reaching, self.flow.arms)
@@ -268,7 +268,10 @@ class Variables:
         return bool(self._declared_fields(self.visibility.place(name, self.flow.environment)))
 
     def _declared_fields(self, place: Place | None) -> tuple[str, ...]:
-        return self.types.of_variable(self.visibility.declaration(place)) if place else ()
+        declared = self.visibility.declaration(place) if place else None
+        if place and declared is None and is_in_package(place.key):
+            return self.types.fields(full_name(place.key))
+        return self.types.of_variable(declared)
 
     def data_type(self, name: Name) -> str:
         place = self.visibility.place(name, self.flow.environment)

@@ -26,6 +26,13 @@ def jdbc_schema(url: str) -> str:
     return f"{name}.dbo" if url.startswith("jdbc:sqlserver:") else name
 
 
+def unplaced(schema: str, query: str) -> str | None:
+    """The doubt about a query that leaves the place of some table to a URL which does not say."""
+    if schema or not _bare_table_offsets(query):
+        return None
+    return "the JDBC URL does not show which database or schema the table is in"
+
+
 def qualified(schema: str, table: str) -> str:
     if schema.endswith(".dbo") and table.count(".") == 1:  # It lacks only its database.
         return f"{schema.removesuffix('.dbo')}.{table}"

@@ -2,7 +2,7 @@
 -- edge: dbo.seat.id -> dbo.seat_log.seat
 -- edge: dbo.seat.price -> dbo.seat_log.was
 -- edge: dbo.seat.price -> dbo.seat_log.now
--- filter: dbo.seat.id -> dbo.seat_log
+-- filter: dbo.seat.id, dbo.seat.price -> dbo.seat_log
 
 CREATE TABLE [dbo].[Seat]([Id] [int] IDENTITY(1,1) NOT FOR REPLICATION NOT NULL, [Price] [money] NULL,
  CONSTRAINT [PK_Seat] PRIMARY KEY CLUSTERED ([Id] ASC) WITH (PAD_INDEX = OFF) ON [PRIMARY]) ON [PRIMARY]

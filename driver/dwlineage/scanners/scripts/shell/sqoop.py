@@ -3,7 +3,7 @@
 import re
 
 from dwlineage.scanners.scripts.findings import Findings, is_unknown
-from dwlineage.scanners.scripts.jdbc import jdbc_schema, qualified, qualify_tables
+from dwlineage.scanners.scripts.jdbc import jdbc_schema, qualified, qualify_tables, unplaced
 from dwlineage.strings.built import EMPTY, Built
 
 
@@ -56,7 +56,7 @@ class _Transfer:
             parent = self.option("--warehouse-dir").rstrip("/")
             directory = self.option("--target-dir") or (f"{parent}/{table}" if parent else table)
             head = f"INSERT OVERWRITE DIRECTORY '{directory or '${target_dir}'}'"
-        self.findings.statement(f"{head} {query}", line, "hive")
+        self.findings.statement(f"{head} {query}", line, "hive", unplaced(self.schema, query))
 
     def export(self) -> None:
         table, directory = (
@@ -71,7 +71,8 @@ class _Transfer:
         else:
             self.fail("the table or directory of the Sqoop export is unknown")
             return
-        self.findings.statement(sql, self.line, "hive")
+        doubt = unplaced(self.schema, f"SELECT * FROM {table}")
+        self.findings.statement(sql, self.line, "hive", doubt)
 
     def eval(self) -> None:
         if self.query is not None:

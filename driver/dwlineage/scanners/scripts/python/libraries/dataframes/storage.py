@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from dwlineage.dialects import DIALECTS, words
 from dwlineage.records import Piece
 from dwlineage.scanners.scripts.findings import is_unknown
-from dwlineage.scanners.scripts.jdbc import jdbc_schema, qualified, qualify_tables
+from dwlineage.scanners.scripts.jdbc import jdbc_schema, qualified, qualify_tables, unplaced
 from dwlineage.scanners.scripts.python.libraries.databases import connection_to, dialect_of
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import quote
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
@@ -173,7 +173,7 @@ class Storage:
             reason = f"where {call.name} writes the DataFrame is unknown"
             self._findings.error(call.name, call.line, reason)
         else:
-            self.write(head, channel.frame, call.line)
+            self.write(head, _through(channel, channel.frame), call.line)
         path = call.string(len(call.args), "path") or channel.option("path")
         if path and call.name in ("saveAsTable", "toTable"):  # Others may read it by its path.
             table = Frame.of(call.string(0, "name", "tableName"))
@@ -195,9 +195,20 @@ class Storage:
             sql = qualify_tables(query.strip().rstrip(";"), jdbc_schema(url))
             product = f"{url.partition('//')[0]} {channel.option('format')}"
             dialect = dialect_of(product.replace("sqlserver", "mssql")) or "spark"
-            with self._findings.on(connection_to("jdbc", dialect, url)):
-                return self.query(Built.at(sql, call.line), dialect, call)
-        return Frame.of(_remote_table(channel)) if table else _read_files(channel, call)
+            with self._findings.on(connection := connection_to("jdbc", dialect, url)):
+                rows = self.query(Built.at(sql, call.line), dialect, call)
+            return rows if connection else _through(channel, rows, sql)
+        if not table:
+            return _read_files(channel, call)
+        return _through(channel, Frame.of(_remote_table(channel)))
+
+
+def _through(channel: Channel, frame: Frame, query: str = "") -> Frame:
+    """With a doubt if the channel leads to another server, and its URL does not say where."""
+    url, table = channel.option("url"), _remote_table(channel)
+    is_remote = url or "jdbc" in channel.option("format")
+    doubt = is_remote and unplaced(jdbc_schema(url), query or f"SELECT * FROM {table}")
+    return frame.doubting(doubt) if doubt else frame
 
 
 def _remote_table(channel: Channel) -> str:
