@@ -149,6 +149,7 @@ def test_an_unknown_program_counts_when_it_is_given_plain_sql() -> None:
         ('m=1 n=1; ((m++)); let n=n+1; psql -c "x $m $n"', ["x ${m} ${n}"]),
         ('q=a; printf -v q "x %s" b; psql -c "$q"', ["x b"]),
         ("echo 'x T' > q.sql; sed -i s/T/a/ q.sql; psql -f q.sql", ["x a"]),
+        ("psql -1c x; mysql -fe y; sqlcmd /Q 'delete from a'", ["x", "y", "delete from a"]),
         ("bq cp -f p:d.a d.b", ["INSERT INTO `d.b` BY NAME SELECT * FROM `p.d.a`"]),
     ],
 )
@@ -198,6 +199,7 @@ def test_started_scripts(command: str, shown: str, script: str) -> None:
         ("sed s/TABLE/orders/ x.sql | psql", "the words that sed puts"),
         ("sed 's/T[0-9]*/orders/' <<E | psql\nselect a\nfrom T1\nE", "the words that sed puts"),
         ("bcp dw.dbo.t in t.csv -P hunter2", "what bcp moves"),
+        ("bq query --destination_table d.t < x.sql", "the query that fills d.t"),
         ("bq load d.t gs://b/t.csv", "what bq load moves"),
     ],
 )

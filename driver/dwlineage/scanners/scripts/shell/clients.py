@@ -18,11 +18,21 @@ class Client:
     define: str = ""
     valued: str = ""  # other options that take a value, which may be a password
     quoted_name: str = "`{}`"
+    flags: str = ""  # the letters of the options that take no value
+    keeps_session: bool = False  # from one command to the next
 
 
 _HIVE_DEFINE = "--hivevar --hiveconf -hivevar -hiveconf --define -d"
 _HIVE = Client("hive", "-e", "-f -i", "--database -database", _HIVE_DEFINE, "-u -n -p -w")
-_PSQL = Client("postgres", "-c --command", "-f --file", "", "-v --set --variable", "-h -p -U -d -o")
+_PSQL = Client(
+    "postgres",
+    "-c --command",
+    "-f --file",
+    "",
+    "-v --set --variable",
+    "-h -p -U -d -o",
+    flags="01AEHSWXabenqstwxz",
+)
 _MYSQL = Client(
     "mysql",
     "-e --execute",
@@ -30,10 +40,11 @@ _MYSQL = Client(
     "-D --database",
     "",
     "-h -u -P -S --host --user --port --socket --default-character-set",
+    flags="ABCEHNXcfinqrstvw",
 )
 _SQLCMD = Client("tsql", "-Q -q", "-i", "-d", "-v", "-S -U -P -o", "[{}]")
 _TRINO = Client("trino", "--execute", "-f --file", "--schema", valued="--server --catalog --user")
-_DB2 = Client("db2", file="-f", valued="-l -r -z")
+_DB2 = Client("db2", file="-f", valued="-l -r -z", flags="cmstvx", keeps_session=True)
 _ORACLE = Client("oracle")
 _BQ = Client("bigquery", valued="--destination_table")
 CLIENTS = {
@@ -42,7 +53,9 @@ CLIENTS = {
     "impala-shell": Client("hive", "-q --query", "-f --query_file", "-d --database", "--var"),
     "spark-sql": Client("spark", "-e", "-f -i", "--database", _HIVE_DEFINE + " --conf"),
     "psql": _PSQL,
-    "vsql": Client("vertica", _PSQL.sql, _PSQL.file, "", _PSQL.define, _PSQL.valued + " -w"),
+    "vsql": Client(
+        "vertica", _PSQL.sql, _PSQL.file, "", _PSQL.define, _PSQL.valued + " -w", flags="AEXaeqtx"
+    ),
     "mysql": _MYSQL,
     "mariadb": _MYSQL,
     "sqlplus": _ORACLE,
@@ -113,6 +126,8 @@ def read_options(client: Client, arguments: list[Built]) -> Invocation:
         else:
             found.others[option] = value.value
     _read_positional(client, positional, found)
+    if not (found.sql or found.files):  # It may follow an option that is not listed here.
+        found.sql += [each for each in positional if looks_like_sql(each.value)]
     return found
 
 
@@ -126,9 +141,9 @@ def _option(client: Client, argument: Built, known: set[str]) -> tuple[str | Non
     if word[:2] in known:
         return word[:2], argument.cut(2)
     # Flags run together, as in `psql -Atc` and `mysql -Nse`.
-    flags = {"postgres": "AtqXaeEbwx", "vertica": "AtqXaeEx", "mysql": "NsBrvtA", "db2": "tvsxcm"}
-    if re.fullmatch(f"-[{flags.get(client.dialect or '', ' ')}]+[cfe]", word):
-        return (f"-{word[-1]}", None) if f"-{word[-1]}" in known else (None, None)
+    flags, last = word[1:-1], f"-{word[-1:]}"
+    if word[:1] == "-" and flags and not flags.strip(client.flags) and last in known:
+        return last, None
     return None, None
 
 
@@ -179,9 +194,12 @@ def run_client(
     for option, path in found.files:
         if path not in written:
             findings.runs(f"{name} {option}{path}", path, line, client.dialect, found.defined)
+    table = found.others.get("--destination_table")
     for text in texts:
         text = text.rewritten(_substitute(text.value, client, found.defined))
-        if (table := found.others.get("--destination_table")) and not text.files:
+        if table and text.files:
+            findings.error(f"{name} {table}", line, f"the query that fills {table} is in a file")
+        elif table:
             text = text.rewritten(f"INSERT INTO `{table.replace(':', '.')}` BY NAME {text.value}")
         findings.sql(text, client.dialect, name, line, found.defined)
 

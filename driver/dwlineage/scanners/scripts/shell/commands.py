@@ -121,7 +121,7 @@ class Commands:
         """Runs a program, and returns its output if that is known."""
         name, arguments = programs.program_name(words[0]), words[1:]
         client = client_named(words[0].value)
-        if client != "db2":  # Its commands share one connection.
+        if not (client in CLIENTS and CLIENTS[client].keeps_session):
             self._findings.end_session()
         if run_loader(client or name, [each.value for each in arguments], self._findings, line):
             return None

@@ -18,6 +18,7 @@ from dwlineage.scanners.shared.documents import Json, member, members, string
 from dwlineage.scanners.shared.values import constant, field
 
 _FILE_FORMATS = words("delimited parquet json avro orc excel xml delta cdm rest")
+_LAKE_DATABASE = "spark"  # in the type of a database
 # The options that say where an inline dataset leads, each with its name in a dataset.
 _AS_IN_DATASETS = {
     **{name: name for name in ("fileSystem", "container", "folderPath", "fileName", "sheetName")},
@@ -45,7 +46,7 @@ class Ends:
         said = {key: value for key, value in said.items() if value}
         is_file = as_text(node.option("format")) in _FILE_FORMATS
         store = as_text(node.option("store"))
-        if "spark" in as_text(node.option("databaseType")).lower():  # A lake database is a schema.
+        if _LAKE_DATABASE in as_text(node.option("databaseType")).lower():  # It is a schema.
             said["schemaName"] = said.pop("database", "")
             return Dataset("", said, self.scope, Service("Spark", "spark", {}, self.scope))
         given = member(self.arguments, "linkedServiceParameters", name, "linkedService")
