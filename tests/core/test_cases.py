@@ -12,6 +12,18 @@ def assert_weights(product, view, wanted):
     assert {pair: weight and weights.get(pair) for pair, weight in wanted.items()} == wanted
 
 
+def are_as_stated(problems, expected):
+    """In the order of their lines. Those on one line come in no order."""
+    if not (problems and expected):
+        return problems == expected
+    (status, part), first_place = expected[0], problems[0][0]
+    return any(
+        are_as_stated(problems[:no] + problems[no + 1 :], expected[1:])
+        for no, (place, found, text) in enumerate(problems)
+        if (place, found) == (first_place, status) and part in text
+    )
+
+
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_case(reused_product, case):
     product, (text, files) = reused_product, read_case(case)
@@ -24,13 +36,11 @@ def test_case(reused_product, case):
     product.load(files, guards=guards, variables=variables, connections=connections, **options)
 
     problems = product.rows(
-        "SELECT status, sql, error FROM lineage.statements"
+        "SELECT (file, line), status, concat(sql, ' ', error) FROM lineage.statements"
         " WHERE status IN ('partial', 'failed') ORDER BY file, line"
     )
     expected = [each.split(" ", 1) for each in stated(text, "problem")]
-    assert [status for status, _, _ in problems] == [status for status, _ in expected], problems
-    for (_, sql, error), (_, part) in zip(problems, expected, strict=True):
-        assert part in f"{sql} {error}"
+    assert are_as_stated(problems, expected), problems
 
     lacking = product.rows("SELECT error FROM lineage.problems WHERE status = 'undeclared'")
     names = {name for (error,) in lacking for name in error.split(" has ", 1)[1].split(", ")}

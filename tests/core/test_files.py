@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import subprocess
 import tracemalloc
 
@@ -131,7 +132,7 @@ def test_includes_stay_inside_the_folders_and_end(product):
 
 def test_a_large_file_is_parsed_in_parts_with_the_same_result(product):
     views = [
-        f"CREATE VIEW v{n + 1} AS SELECT * FROM v{n}; -- {os.urandom(300).hex()}\n"
+        f"CREATE VIEW v{n + 1} AS SELECT * FROM v{n}; -- {random.Random(n).randbytes(300).hex()}\n"
         for n in range(1000)
     ]
     product.load("CREATE TABLE v0 (a int);\n" + "".join(views))

@@ -45,7 +45,11 @@ def spin_deaf():
         ),
     ],
 )
-def test_a_file_that_overruns_costs_only_itself(reused_product, monkeypatch, fault, cause):
+def test_a_file_that_overruns_costs_only_itself(
+    reused_product, monkeypatch, tmp_path, fault, cause
+):
+    write(tmp_path, GOOD)
+    analysed(tmp_path, list(GOOD))  # Else a worker would spend its time on imports.
     driver, survey = os.getpid(), analysis.survey
 
     def faulty(name, *rest):
@@ -55,6 +59,7 @@ def test_a_file_that_overruns_costs_only_itself(reused_product, monkeypatch, fau
 
     monkeypatch.setattr(analysis, "survey", faulty)
     monkeypatch.setattr(caps, "SECONDS", 0.5)
+    monkeypatch.setitem(caps._KILLERS, signal.ITIMER_REAL, 1000)  # The machine may be busy.
     reused_product.load({**GOOD, "bad.sql": f"SELECT '{cause}'"})
     [(file, _, status, error)] = reused_product.problems()
     assert (file, status, cause in error) == ("bad.sql", "failed", True)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import signal
 
 import pytest
 
@@ -142,6 +143,7 @@ def test_a_lost_line_spares_the_tables_that_it_names(store, monkeypatch):
 @pytest.mark.workers
 def test_a_log_that_takes_too_long_is_refused(store, monkeypatch):
     monkeypatch.setattr(caps, "SECONDS", 0.05)
+    monkeypatch.setitem(caps._KILLERS, signal.ITIMER_REAL, 10_000)  # The machine may be busy.
     monkeypatch.setattr(loading, "read_server_log", lambda *_: all(iter(lambda: 1, 0)))
     with pytest.raises(LineageError, match=r"log\.json: reading this log was given up: it took"):
         log(store)

@@ -274,13 +274,15 @@ def test_a_question_that_fails_names_the_cause(lake, question, message):
 
 
 def test_the_warehouse_is_only_read_and_for_a_limited_time(lake):
-    remarks = lake.set_up(
-        SALES + "CREATE SEQUENCE s.counter; CREATE VIEW s.writes AS SELECT nextval('s.counter');"
-        " CREATE VIEW s.slow AS SELECT 1 AS n FROM pg_sleep(30)",
-        SOLD,
-        seconds=1,
-    )
-    assert re.search(r"s\.slow .*timeout.*s\.writes .*read-only", " ".join(remarks))
+    """The slow view acts as if its time were up. A real limit could hit the others too."""
+    views = """
+        CREATE SEQUENCE s.counter; CREATE VIEW s.writes AS SELECT nextval('s.counter');
+        CREATE FUNCTION s.too_slow() RETURNS int LANGUAGE plpgsql AS $$ BEGIN
+            RAISE query_canceled USING MESSAGE = 'after ' || current_setting('statement_timeout');
+        END $$;
+        CREATE VIEW s.slow AS SELECT s.too_slow() AS n"""
+    remarks = lake.set_up(SALES + views, SOLD, seconds=77)
+    assert re.search(r"s\.slow .*after 77s.*s\.writes .*read-only", " ".join(remarks))
     assert len(lake.answer("sold", "geo.city")) == 4
 
 

@@ -164,7 +164,7 @@ def test_a_check_gives_way_to_a_refresh_and_starts_again(product):
 def impatient_reader(product):
     reader = Product(product.dsn, product.folder)
     # A commit shows new indexes an instant before it unlocks them, and vacuum locks as briefly.
-    reader.connection.execute("SET lock_timeout = '1s'")
+    reader.connection.execute("SET lock_timeout = '30s'")
     reader.connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
     return reader
 

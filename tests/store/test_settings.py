@@ -77,7 +77,7 @@ def pooled_dsn(open_server):
         url = f"postgresql://{info.user}@/{info.dbname}?host={folder}&port=6432"
     with subprocess.Popen([PGBOUNCER, "settings.ini"], user=owner, cwd=folder) as pooler:
         try:
-            while not (folder / ".s.PGSQL.6432").exists():
+            while psycopg.pq.PGconn.ping(url.encode()) == psycopg.pq.Ping.NO_RESPONSE:
                 assert pooler.poll() is None
                 time.sleep(0.02)
             with psycopg.connect(url) as first, psycopg.connect(url) as second:

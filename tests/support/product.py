@@ -80,7 +80,7 @@ class Product:
     def problems(self):
         return self.rows(
             "SELECT file, line, status, error FROM lineage.statements"
-            " WHERE error IS NOT NULL ORDER BY file, line"
+            " WHERE error IS NOT NULL ORDER BY file, line, error"
         )
 
     def snapshot(self):

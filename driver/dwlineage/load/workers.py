@@ -135,7 +135,7 @@ class Workers:
         except BrokenProcessPool:
             suspects += running.values()
         finally:
-            if running:
+            if waiting or running:  # Ctrl-C may come before a task is noted as running.
                 _stop(set(multiprocessing.active_children()) - others)
             # Waiting matters: at exit Python would wake a pool that is closing its pipe.
             pool.shutdown(cancel_futures=True)
