@@ -20,21 +20,26 @@ STARTERS = (
 _STOPS = rf";|\b(?=\w)(?:case|values|{STARTERS}|\w++:(?![:\w]))"
 _MAIN_VERBS = ("select", "insert", "update", "delete", "merge")
 CTE = rf"with (?:xmlnamespaces|{IDENTIFIER}\s*(?:\([^()]*\))?\s*as\s*\()"
-_PREVIOUS = re.compile(r"(\w+|\S)\s*\Z")
+_PREVIOUS = re.compile(r"([\w@#$.]+|\S)(?:\s+(?:all|distinct))?\s*\Z")
+# After these words a verb goes on with the statement. None of them can end one.
 _AFTER = {
     "analyze": {"explain", "vacuum"},
-    "select": {"analyze", "explain", "union", "all", "except", "intersect", "as", "for"},
+    "select": {"analyze", "explain", "union", "except", "intersect", "minus", "as", "for"},
     "insert": {"then", "bulk"},
-    "update": {"then", "on", "for", "or", "and", "not", "start"},
-    "delete": {"then", "on"},
-    "merge": {"inner", "left", "right", "full", "outer"},
+    "update": {"then", "for", "or", "and", "not"},
+    "delete": {"then"},
     "set": {"update", "delete"},
-    "fetch": {"row", "rows"},
     "execute": {"with", "for"},
     "rollback": {"with"},
     "with": {"as", "for"},
     "alter": {"or"},
 }
+# Clauses that start with a verb. The word before cannot tell, as in SET NOCOUNT ON UPDATE t SET …
+_CLAUSES = (
+    r"(?:update|delete) (?:cascade|restrict|no action|set|to|current_timestamp|localtime\w*)"
+    r"|update (?:population|for session|now\s*\()|update\s*\(|merge join|merge range\s*\("
+    r"|fetch (?:first|next)\b\s*+(?!from\b|in\b)\S\w*"
+)
 
 
 def next_statement(span: Span, verb: str | None = None) -> Span:
@@ -43,7 +48,8 @@ def next_statement(span: Span, verb: str | None = None) -> Span:
     verb = verb or rest.skip()
     rest = span.copy() if verb == "(" else rest
     main = None if verb == "with" else verb
-    has_rows = has_set = awaits_query = False
+    has_rows = awaits_query = False
+    has_set = bool(rest.at("statistics"))  # UPDATE STATISTICS has none to come.
     cases, passed = 0, span.start
     semicolon = span.text.mask.find(";", span.start, span.end)
     end = rest.end = span.end if semicolon < 0 else semicolon
@@ -74,6 +80,8 @@ def next_statement(span: Span, verb: str | None = None) -> Span:
 
 
 def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
+    if (main, word) == ("declare", "set"):  # A cursor may end with FOR UPDATE.
+        return False
     if word == "values" or previous in _AFTER.get(word, ()):
         return True
     if main in ("grant", "revoke", "deny") and previous in (main, ",", "with"):
@@ -93,7 +101,7 @@ def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
         return True
     if word == "go":
         return not here.at(r"go\s*(?:\n|\Z)")
-    return bool(here.at(r"update\s*\(|update for session|merge range\s*\("))
+    return bool(here.at(_CLAUSES))
 
 
 _OPENING_LINE = re.compile(
