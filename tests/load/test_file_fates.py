@@ -31,6 +31,8 @@ def test_every_file_has_a_status(reused_product):
             ".git/HEAD": "ref: refs/heads/main",
             "env/pyvenv.cfg": "home = /usr/bin",
             "env/bin/tool.py": "",
+            "db/Sales.sqlproj": "",
+            "db/obj/old.sql": "CREATE VIEW old AS SELECT b FROM t",
         },
         exclude=("**/scratch/**",),
     )
@@ -44,6 +46,8 @@ def test_every_file_has_a_status(reused_product):
         (".gitignore", "excluded", "a hidden file"),
         (".git/", "excluded", "a hidden folder"),
         ("env/", "excluded", "a virtual environment"),
+        ("db/Sales.sqlproj", "read", None),
+        ("db/obj/", "excluded", "a folder that a tool fills"),
     }
     assert reused_product.pairs() == {("public.t.a", "public.v.a")}
     unsupported = "SELECT file FROM lineage.problems WHERE status = 'unsupported'"

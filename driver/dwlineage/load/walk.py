@@ -9,6 +9,8 @@ from pathlib import Path
 from dwlineage.load.globs import Globs
 
 _TOOL_FOLDERS = ("__pycache__", "node_modules", "__MACOSX", "site-packages")
+# Visual Studio builds such a project into `bin` and `obj`, which then hold old copies of its code.
+_PROJECTS = (".dtproj", ".sqlproj", ".rptproj", ".smproj")
 _MOST_LISTED = 1000  # An excluded folder with more files is listed as a whole.
 
 # Is told of a path without which lineage would be dropped. If it returns, the listing goes on.
@@ -18,7 +20,10 @@ OnLoss = Callable[[str], None]
 def _why_passed_over(folder: Path) -> str | None:
     if folder.name.startswith("."):
         return "a hidden folder"
-    if folder.name in _TOOL_FOLDERS:
+    is_build = folder.name in ("bin", "obj") and any(
+        each.suffix.lower() in _PROJECTS for each in folder.parent.iterdir()
+    )
+    if is_build or folder.name in _TOOL_FOLDERS:
         return "a folder that a tool fills"
     if any(os.path.lexists(folder / sign) for sign in ("pyvenv.cfg", "conda-meta")):
         return "a virtual environment"
