@@ -13,7 +13,7 @@ from dwlineage.dialects.dialect import (
     Signs,
     Syntax,
 )
-from dwlineage.dialects.rewrites import IS_UPDATED, TABLE, Rewrite
+from dwlineage.dialects.rewrites import IS_UPDATED, TABLE, Rewrite, rare
 
 _LOCK = "{nolock | tablock | tablockx | updlock | rowlock | holdlock}"
 _HINT = (
@@ -32,6 +32,7 @@ _REWRITES = (
     Rewrite("{*= | =* | !< | !>}", "=", after="OPERAND", before="VALUE"),
     Rewrite("update", IS_UPDATED, before="( NAME )"),
     Rewrite("::", "."),
+    rare("WORD", "1", after="select [distinct] top", claims="a placeholder for a number"),
     Rewrite("$action", "0"),
     Rewrite("identity GROUP", "rand()", claims="a type"),
     Rewrite("compute WORD GROUP CONTENTS", after="OPERAND", claims="totals for the client alone"),

@@ -54,6 +54,7 @@ class Batch:
         self.span = span
         self.variables = Variables()
         self._depth = 0
+        self._in_function = False
         self._catchers = 0  # the TRY blocks that are open, and a routine, whose caller may have one
 
     def script(self) -> list[Node]:
@@ -145,7 +146,7 @@ class Batch:
     def _routine(self, kind: str, opening: Span) -> list[Node]:
         span = self.span
         routine = Routine(span.name(), Block([]), queries_are_results=kind.startswith("proc"))
-        routine.is_function = kind == "function"
+        routine.is_function = self._in_function = kind == "function"
         header = span.until(
             r"(?<!execute.)(?<!exec.)as(?=[\s;(]*(?:{})\b|\s*\Z)|begin|return(?!s)".format(
                 f"{STARTERS}|external"
@@ -200,7 +201,7 @@ class Batch:
         return steps(whole, lambda code: read_statement(code, True))
 
     def _return(self, span: Span, whole: Span) -> list[Node]:
-        if not span and self.span.at(rf"select|{CTE}") and self._depth <= 2:
+        if not span and self.span.at(rf"select|{CTE}") and self._in_function and self._depth <= 2:
             span = next_statement(self.span)  # an inline function's RETURN SELECT
             whole.end = span.end
 
