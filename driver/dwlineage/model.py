@@ -89,6 +89,7 @@ class Reference(Record, frozen=True, gc=False):
     kind: int = Kind.COPY
     around: Around = NOTHING_AROUND
     reshapes: tuple[Reshape, ...] = ()  # the innermost first
+    is_quoted: bool = False  # [user] is a column, where USER is a function
 
 
 class Variable(NamedTuple):

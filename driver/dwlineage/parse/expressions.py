@@ -257,10 +257,10 @@ class Components:
             for name in _IN_XQUERY.findall(self.lowering.literal(node)):
                 self._name(tuple(re.findall(r"[^][.]+", name.lower())), role, kind)
 
-    def _name(self, name: Name, role: int, kind: int) -> None:
+    def _name(self, name: Name, role: int, kind: int, is_quoted: bool = False) -> None:
         self.columns += 1
         if name[0] not in self.lowering.lambda_names:
-            self.references.append(Reference(name, role, kind, self.around))
+            self.references.append(Reference(name, role, kind, self.around, (), is_quoted))
 
     def _star(self, node: exp.Star, role: int, kind: int) -> None:
         """hash(*) is made of all columns, and count(*) of none."""
@@ -274,7 +274,7 @@ class Components:
         elif name[-1] in ("nextval", "currval") and len(name) > 1:
             self.functions.append(name[-1])
         else:
-            self._name(name, role, kind)
+            self._name(name, role, kind, bool(node.this.args.get("quoted")))
 
     def _dot(self, node: exp.Dot, role: int, kind: int) -> None:
         if isinstance(node.expression, exp.Func):
@@ -366,6 +366,7 @@ class Components:
                     max(kind, it.kind),
                     within(it.around, it.kind),
                     it.reshapes,
+                    it.is_quoted,
                 )
                 for it in value.references
             ]

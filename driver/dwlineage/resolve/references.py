@@ -63,11 +63,13 @@ class References:
         row = self.variables.rows.get(name[0]) if len(name) == 1 else None
         return row and self.recorder.stored(row.tables)
 
-    def value(self, name: Name, scope: Scope, in_filter: bool) -> Value | None:
+    def value(
+        self, name: Name, scope: Scope, in_filter: bool, is_quoted: bool = False
+    ) -> Value | None:
         """None for a function that is written without parentheses."""
         if len(name) > 1:
             return self._qualified(name, scope, in_filter)
-        return self._unqualified(name[0], scope, in_filter)
+        return self._unqualified(name[0], scope, in_filter, is_quoted)
 
     def _qualified(self, name: Name, scope: Scope, in_filter: bool) -> Value | None:
         for length in range(len(name) - 1, 0, -1):  # What follows the column is a field of it.
@@ -133,7 +135,9 @@ class References:
             return self._member(member_of(value, Member(plain(members[0]))), members[1:])
         return value
 
-    def _unqualified(self, name: str, scope: Scope, in_filter: bool) -> Value | None:
+    def _unqualified(
+        self, name: str, scope: Scope, in_filter: bool, is_quoted: bool = False
+    ) -> Value | None:
         if not name:
             if not self.context.dialect.meaning.empty_name_is_string:
                 self.context.doubt("a quoted name is empty")
@@ -168,7 +172,7 @@ class References:
         variable = self.variables.value((name,)) if may_be_variable else None
         if variable is not None and not (opens and self.variables.is_first_assigned(name)):
             return variable
-        if name in NILADIC[self.context.dialect.name]:
+        if name in NILADIC[self.context.dialect.name] and not (is_quoted and opens):
             return None
         whole_row = scope.relation((name,))
         if whole_row is not None and (self.context.dialect.meaning.whole_rows or not opens):

@@ -174,7 +174,7 @@ class Values:
         parts: list[_Part] = []
         read: list[Value] = []
         for reference in expression.references:
-            found = value_of(reference.name, scope, in_filter)
+            found = value_of(reference.name, scope, in_filter, reference.is_quoted)
             if found is None:
                 functions = (*tally.functions, reference.name[-1])
                 tally = Tally(tally.columns - 1, tally.constants, tally.predicates, functions)
