@@ -18,7 +18,7 @@ from dwlineage.strings.built import EMPTY, Built, concat
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[[^=]*\])?\+?=|[A-Za-z_]\w*\[[^=\]]*$")
 _TARGET = re.compile(r"(\w+)(?:\[([^\]]*)\])?(\+?)=")
-_COUNTED = re.compile(r"(?P<before>\w+)\s*(?:\+\+|--|[-+*/%]?=(?!=))|(?:\+\+|--)(?P<after>\w+)")
+_COUNTED = re.compile(r"\b(?P<before>\w+)\s*(?:\+\+|--|[-+*/%]?=(?!=))|(?:\+\+|--)(?P<after>\w+)")
 
 
 def is_assignment(word: Word) -> bool:
