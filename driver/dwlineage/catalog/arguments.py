@@ -11,6 +11,8 @@ from dwlineage.records import CallSite, DrivenCall, GivenTexts, Signature, routi
 
 MAX_VARIANTS = 2000  # of one piece of dynamic SQL, over all calls and rows
 PARAMETER_HOLE = re.compile(r"\$\{:([^}]*)\}")
+# A routine asks its callers for an entry of a list as it does for a field of a record.
+ENTRY_FIELD = re.compile(r"any_entry|entry_(?P<position>\d+)")
 _MAX_DEPTH = 8  # of calls that pass an argument on
 _MAX_COMBINATIONS = 128  # of the arguments of one call
 _MAX_TRIED = 4096
@@ -23,7 +25,9 @@ Driven = Mapping[str, Mapping[Site, list[Given]]]  # by the routine that is call
 def with_arguments(text: str, values: Mapping[str, str | None]) -> str:
     def value(hole: re.Match[str]) -> str:
         known = values.get(hole[1])
-        return f"${{{hole[1].rpartition('.')[2].lstrip('@$')}}}" if known is None else known
+        parameter, _, last = hole[1].rpartition(".")
+        name = parameter if parameter and ENTRY_FIELD.fullmatch(last) else last
+        return f"${{{name.lstrip('@$')}}}" if known is None else known
 
     return PARAMETER_HOLE.sub(value, text)
 
@@ -66,8 +70,12 @@ class Arguments:
             if name not in found[actor]:
                 found[actor].add(name)
                 for site in self._sites.get(actor, ()):
-                    texts = " ".join(self._by_name(actor, site.arguments).get(name, ()))
-                    waiting += [(site.actor, each) for each in PARAMETER_HOLE.findall(texts)]
+                    parameter, dot, field = name.partition(".")
+                    texts = " ".join(self._by_name(actor, site.arguments).get(parameter, ()))
+                    waiting += [
+                        (site.actor, each if "." in each else f"{each}{dot}{field}")
+                        for each in PARAMETER_HOLE.findall(texts)
+                    ]
         return found
 
     def spliced(self, actor: str) -> tuple[str, ...]:

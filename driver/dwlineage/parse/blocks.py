@@ -17,6 +17,7 @@ from dwlineage.model import (
     JumpKind,
     Label,
     Loop,
+    Name,
     Node,
     Return,
     Run,
@@ -26,6 +27,7 @@ from dwlineage.parse import dbms_sql, fragments
 from dwlineage.parse.boundaries import run_on
 from dwlineage.parse.built_ins import as_built_in
 from dwlineage.parse.calls import read_call, read_variables
+from dwlineage.parse.formulas import each_entry
 from dwlineage.parse.guards import ANY_ERROR, NO_ROW, UNNAMED_ERROR
 from dwlineage.parse.routines import NESTED_START, ROUTINE_START, read_inline_routines, read_routine
 from dwlineage.parse.span import IDENTIFIER, NAME, STRING, Span
@@ -313,7 +315,7 @@ class Blocks:
         head.expect("in|as")
         head.take(r"\w+ (?:(?:a|in)sensitive )?cursor(?: with(?:out)? hold)? for")
         if head.take("array"):
-            element = steps(head, lambda code: [Run(value_of(code), names)], whole=whole)
+            element = steps(head, lambda code: _read_entry(code, names), whole=whole)
             return [], [*element, *condition(head)], local
         if head.find(self.syntax.counting) or head.at("indices|values of"):
             counter = steps(head, lambda code: read_counter(names[0][0], code), listed=False)
@@ -489,6 +491,10 @@ def _read_assertion(span: Span) -> list[Action]:
 def _read_diagnostics(span: Span) -> list[Action]:
     span.take(r"(?:stacked |current )?diagnostics(?: (?:condition|exception) \d+)?")
     return [Declare(entry.name()[-1]) for entry in span.split()]
+
+
+def _read_entry(array: Span, names: tuple[Name, ...]) -> list[Action]:
+    return [Run(fragments.scalar(each_entry(fragments.value(array))), names)]
 
 
 def _read_session_variables(span: Span) -> list[Action]:

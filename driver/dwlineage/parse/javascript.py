@@ -36,6 +36,7 @@ from dwlineage.model import (
     Variable,
 )
 from dwlineage.parse import fragments
+from dwlineage.parse.formulas import each_entry
 from dwlineage.parse.javascript_strings import formula_of, string_of
 from dwlineage.parse.span import Span
 from dwlineage.parse.variables import record
@@ -112,7 +113,7 @@ class _Script:
             self.out.append(Loop(self.nodes(*parts_of(tree, "body", "increment")), tests=tests))
         elif kind == "for_in_statement":
             left, right, body = parts_of(tree, "left", "right", "body")
-            source = self.value(right) if text_of(tree, "operator") == "of" else None
+            source = each_entry(self.value(right)) if text_of(tree, "operator") == "of" else None
             self._assign(left, self._variable(text_of(left)), source)
             self.out.append(Loop(self.nodes(body)))
         elif kind == "try_statement":
@@ -292,7 +293,8 @@ class _Script:
         if method == "next":
             return self._rows_only(tree, self.value(owner))
         if method in _EACH and arguments and arguments[0].type in _FUNCTIONS:
-            entry = fragments.reference(self._held(owner, self.value(owner)), self._line(tree))
+            held = self._held(owner, each_entry(self.value(owner)))
+            entry = fragments.reference(held, self._line(tree))
             return self._inlined(tree, arguments[0], [entry])
         if method == "push" and owner.type == "identifier":
             name, before, added = (
@@ -300,7 +302,7 @@ class _Script:
                 self.value(owner),
                 self.value(listed),
             )
-            both = Operation("either", (Variable(name), added.formula or ""))
+            both = Operation("array_cat", (Variable(name), added.formula or ""))
             references = (*before.references, *added.references)
             tally = Tally(len(references), 1)
             self._assign(

@@ -13,6 +13,7 @@ _METHODS = {
     "trim": "trim",
     "toString": "trim",
     "concat": "concat",
+    "join": "array_to_string",
     "replace": "replace",
     "replaceAll": "replace",
 }
@@ -48,7 +49,7 @@ def formula_of(tree: Tree, special: Callable[[Tree], Formula | None]) -> Formula
     if kind == "template_string":
         return Operation("concat", each(*parts))
     if kind in ("array", "arguments"):
-        return Operation("either", each(*parts))
+        return Operation("list", each(*parts))
     if kind == "ternary_expression":
         return Operation("if", each(*parts))
     if kind == "binary_expression":
@@ -61,14 +62,5 @@ def formula_of(tree: Tree, special: Callable[[Tree], Formula | None]) -> Formula
         )
     if kind == "call_expression" and (method := text_of(parts[0], "property")):
         operands = each(*parts_of(parts[0], "object"), *parts_of(parts[-1]))
-        if method == "join":
-            return _joined(operands)
         return Operation(_METHODS.get(method, method.lower()), operands)
     return Operation(text_of(tree, "property").lower() or "value", each(*parts))
-
-
-def _joined(operands: tuple[Formula, ...]) -> Formula:
-    array, separator = [*operands, ","][:2]
-    if isinstance(array, Operation) and array.function == "either":
-        return Operation("concat_ws", (separator, *array.arguments))
-    return Operation("join", operands)

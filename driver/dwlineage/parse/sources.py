@@ -277,7 +277,8 @@ class Sources:
         value = lowering.with_formula(node)
         if isinstance(node, exp.Unnest) and len(node.expressions) > 1:
             arrays = (
-                lowering.value(exp.Unnest(expressions=[each.copy()])) for each in node.expressions
+                lowering.with_formula(exp.Unnest(expressions=[each.copy()]))
+                for each in node.expressions
             )
             return Source(Generator(tuple(Item(name, each) for each in arrays), value), name)
         if listed := self._listed_columns(node, name):

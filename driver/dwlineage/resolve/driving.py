@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from dwlineage.catalog.arguments import PARAMETER_HOLE
 from dwlineage.catalog.names import exact_mention
-from dwlineage.model import Call, Formula, Item, Return, Run, Select, Step, Variable
+from dwlineage.model import Call, Formula, Item, Operation, Return, Run, Select, Step, Variable
 from dwlineage.records import CallSite, DrivenCall, GivenTexts, Signature
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Environment
 from dwlineage.resolve.folding import formulas_of
+from dwlineage.resolve.lists import entry_named
 from dwlineage.resolve.lookups.tables import LONGEST_LOOKUP, KnownTables, Taking
 from dwlineage.resolve.lookups.texts import looked_up
 from dwlineage.resolve.names import Names
@@ -131,12 +132,15 @@ class Driving:
 
 def _spliced(signature: Signature, bound: Bound) -> Iterator[tuple[str, Formula | None]]:
     """The parameters and their fields that become code, each with what it is given."""
-    arguments = {signature.parameters[position].name: each.value for position, each in bound}
     for name in signature.spliced:
         parameter, _, member = name.partition(".")
-        if value := arguments.get(parameter):
-            field = Variable((*value.copied, member)) if value.copied else None
-            yield name, field if member else value.formula
+        given = [it.value for place, it in bound if signature.parameters[place].name == parameter]
+        if not given:
+            continue
+        formulas = tuple(hole("") if each.formula is None else each.formula for each in given)
+        whole = Operation("list", formulas) if given[1:] else given[0].formula  # VARIADIC
+        field = Variable((*given[0].copied, member)) if given[0].copied else None
+        yield name, (entry_named(member, whole or hole("")) or field) if member else whole
 
 
 def _given(name: str | None, value: Built) -> GivenTexts:

@@ -5,7 +5,7 @@ An unknown piece is written `${name}`, and a parameter of the routine `${:name}`
 """
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 
 from dwlineage.model import (
     Formula,
@@ -19,11 +19,10 @@ from dwlineage.model import (
     Variable,
 )
 from dwlineage.resolve.flow import Assignment, Environment, Joined
-from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, either, hole
+from dwlineage.resolve.lists import Lists, Lookup, Subscript, one_of
+from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, hole
 from dwlineage.strings.readings import applied, readings
 from dwlineage.strings.sql import FALSE, TRUE, called
-
-Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | None]
 
 _LONGEST_VALUE = 100
 _HOLE = re.compile(r"\$\{(\w+)\}")
@@ -84,13 +83,25 @@ class Folding:
     def texts(self, formula: Formula | None, environment: Environment) -> list[str]:
         return [text.value for text in readings(self.built(formula, environment)).texts]
 
-    def assigned(self, assignment: Assignment, member: str | None) -> Built | None:
-        return self._assigned(assignment, member, assignment)
+    def assigned(
+        self, assignment: Assignment, member: str | None, chooser: Hashable
+    ) -> Built | None:
+        at = chooser if isinstance(chooser, Subscript) else assignment
+        return self._assigned(assignment, member, at)
+
+    @property
+    def _lists(self) -> Lists:
+        return Lists(self._value, self._lookup, self._to_split)
+
+    def _to_split(self, text: Built) -> Built:
+        return text
 
     def _value(
         self, formula: Formula | None, environment: Environment, chooser: Hashable = None
     ) -> Built | None:
-        """`chooser` is what picks an entry if the formula is a list: an index, or a loop."""
+        """`chooser` picks an entry if the formula is a list: a `Subscript`, or a query's loop."""
+        if isinstance(chooser, Subscript) and not isinstance(formula, Variable):
+            return self._lists.entry(formula, environment, chooser)
         if formula is None or isinstance(formula, str):
             return Built.at(hole("") if formula is None else formula)
         if isinstance(formula, Variable):
@@ -99,13 +110,15 @@ class Folding:
             return Built.at(hole("subquery"))
         function, arguments = formula
         if function == "element":
-            return self._element(arguments[0], arguments[-1], environment)
+            return self._lists.element(formula, environment, chooser)
+        if function == "array_to_string" and (text := self._of_list(arguments, environment)):
+            return text
         values = [self._value(each, environment) for each in arguments]
-        if function == "either":
-            return _one_of(chooser or id(formula), values)
+        if function in ("either", "list"):
+            return one_of(chooser or id(formula), values)
         if function in ("if", "iff", "iif") and values[1:]:
             test, then, otherwise = [*values, None][:3]
-            unsure = _one_of(
+            unsure = one_of(
                 self._question(arguments[0], environment) or id(formula), [then, otherwise]
             )
             outcomes = {TRUE: then, FALSE: otherwise}
@@ -114,13 +127,21 @@ class Folding:
             return applied(lambda outcome: outcomes.get(outcome, unsure), test)
         if function in ("coalesce", "nvl", "isnull", "ifnull") and values:
             is_known = values[0] and all(text.known for text in readings(values[0]).texts)
-            return values[0] if is_known else _one_of(id(formula), values)
+            return values[0] if is_known else one_of(id(formula), values)
         result = called(function, [value or EMPTY for value in values])
         if values[1:] and (lone := _HOLE.fullmatch(_short(result))):  # It stands for them all.
             for name in _HOLE.findall("".join(map(_short, values))):
                 if name in self.holders:
                     self.holders.setdefault(lone[1], {}).update(self.holders[name])
         return result
+
+    def _of_list(self, arguments: tuple[Formula, ...], environment: Environment) -> Built | None:
+        """Its entries as one text, if the code spells them."""
+        array, mark = [*arguments, ",", ","][:2]
+        entries = self._lists.entries(array, environment) or ()
+        texts = [text for each in entries if (text := self._value(*each))]
+        separator = self._value(mark, environment) or EMPTY
+        return called("concat_ws", [separator, *texts]) if texts else None
 
     def _question(self, test: Formula, environment: Environment) -> Hashable:
         """What a comparison of variables and constants asks: asked twice, it has one answer."""
@@ -133,23 +154,12 @@ class Folding:
         sides = [self._question(side, environment) for side in test.arguments]
         return (test.function, *sides) if test.function in ("eq", "neq") and all(sides) else None
 
-    def _element(self, array: Formula, index: Formula, environment: Environment) -> Built | None:
-        """Lists that are read with one counter give like with like, as in `SET a[i] = b[i]`."""
-        listed = self._constants.get(array.name[0], ()) if isinstance(array, Variable) else ()
-        if isinstance(index, str) and index.isdecimal() and int(index) < len(listed):
-            return Built.at(listed[int(index)])  # TG_ARGV counts from 0.
-        counter = self._lookup(index.name, environment) if isinstance(index, Variable) else None
-        chooser = counter[0][-1] if counter else repr(index)
-        entries = self._value(array, environment, chooser)
-        if entries and isinstance(index, str) and index.isdecimal() and len(index) < 6:
-            entry = concat(entries.pieces({chooser: int(index) - 1}))
-            return entry if entry.size and int(index) else entries
-        return entries
-
     def _variable(self, name: Name, environment: Environment, chooser: Hashable) -> Built | None:
         reaching, members = self._lookup(name, environment) or ((), ())
         if not reaching and (listed := self._constants.get(name[0])):
-            return either(chooser or name, [Built.at(each) for each in listed])
+            if isinstance(chooser, Subscript) and chooser.position is not None:
+                chooser = chooser._replace(position=chooser.position + 1)  # TG_ARGV counts from 0.
+            return self._value(Operation("list", listed), environment, chooser or name)
         if all(each.formulas == {} for each in reaching):
             return Built.at(hole(name[-1]))
         self._reads += 1
@@ -169,12 +179,12 @@ class Folding:
                     arm or (known if any(map(self._is_pending, way)) else None)
                     for way, arm in zip(ways, arms, strict=True)
                 ]
-                self._folded[key] = _one_of(id(reaching.environments), arms)
+                self._folded[key] = one_of(id(reaching.environments), arms)
             return self._folded[key]
         own = [each for each in reaching if None in (member, each.member) or each.member == member]
         # Variables that were assigned in the same arms take their values together.
         branch = tuple(each if each.adds else each.arms for each in own)
-        return _one_of(branch, [self._assigned(each, member, chooser or each) for each in own])
+        return one_of(branch, [self._assigned(each, member, chooser or each) for each in own])
 
     def _is_pending(self, assignment: Assignment) -> bool:
         return not assignment.is_filled or assignment in self._begun
@@ -183,7 +193,14 @@ class Folding:
         self, assignment: Assignment, member: str | None, chooser: Hashable
     ) -> Built | None:
         formulas = assignment.formulas
-        if assignment.is_parameter and assignment.environment is None:
+        is_given = assignment.is_parameter and assignment.environment is None
+        if isinstance(chooser, Subscript) and (is_given or assignment.adds):
+            if is_given and not (member or chooser.inner):
+                member = chooser.field
+            elif chooser.is_fixed:  # The entries are known, but not their places.
+                return Built.at(hole(assignment.name))
+            chooser = assignment
+        if is_given:
             return Built.at(f"${{:{'.'.join(filter(None, (assignment.name, member)))}}}")
         if formulas is None:
             # One that is not filled yet comes round a loop; a first turn shows the text's shape.
@@ -221,7 +238,3 @@ class Folding:
 
 def _short(text: Built | None) -> str:
     return text.value if text and text.is_plain and text.size <= _LONGEST_VALUE else ""
-
-
-def _one_of(branch: Hashable, values: list[Built | None]) -> Built | None:
-    return either(branch, values) if any(values) else None

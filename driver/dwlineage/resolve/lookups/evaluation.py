@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dwlineage.catalog.names import plain
 from dwlineage.model import Formula, Inner, Item, Name, Operation, Run, Select, Variable
 from dwlineage.resolve.flow import Arms, Assignment, Environment
+from dwlineage.resolve.lists import Subscript
 from dwlineage.resolve.lookups.expressions import CURRENT_SCHEMA, Expressions
 from dwlineage.resolve.lookups.inquiry import Inquiry, holes_in
 from dwlineage.resolve.lookups.queries import JOINING, operations_in
@@ -69,7 +70,8 @@ class Evaluation(Expressions):
             self._turns += not all(each in self._takings for each in given)
         outer, self._view = self._view, View(environment)
         try:
-            value = self._after_loop(given) or super()._variable(name, environment, chooser)
+            value = None if isinstance(chooser, Subscript) else self._after_loop(given)
+            value = value or super()._variable(name, environment, chooser)
         finally:
             self._view = outer
         # Folding gives a counter its first value only, which must not narrow a lookup.
@@ -98,11 +100,14 @@ class Evaluation(Expressions):
     ) -> Built | None:
         taking = self._takings.get(assignment)
         if taking and assignment.is_filled and assignment not in self._begun:
-            blind = self._blind.assigned(assignment, member)
+            blind = self._blind.assigned(assignment, member, chooser)
             holes = holes_in(blind)
-            if self._is_testing or not holes or not holes.issubset(self._inquiry.spared):
-                return self._taken(assignment, taking, member) or blind
-            return blind
+            if holes and holes.issubset(self._inquiry.spared) and not self._is_testing:
+                return blind
+            taken = self._taken(assignment, taking, member)
+            if taken and isinstance(chooser, Subscript):
+                return self._lists.in_cell(taken, chooser) if holes else blind
+            return taken or blind
         turns = self._turns
         value = super()._assigned(assignment, member, chooser)
         if self._turns > turns:

@@ -10,6 +10,7 @@ from dwlineage.model import Formula, Inner, Name, Operation, Select, Variable
 from dwlineage.parse.formulas import FIELD_OF_ELEMENT
 from dwlineage.resolve.flow import Environment
 from dwlineage.resolve.folding import Folding
+from dwlineage.resolve.lists import SPLITTING, Subscript, looped_over
 from dwlineage.resolve.lookups.inquiry import Inquiry, has_words
 from dwlineage.resolve.lookups.queries import JOINING, NO_VALUE, Lookups
 from dwlineage.resolve.lookups.rows import UNKNOWN_ROW, Row, Unanswerable, View, unknown
@@ -110,6 +111,9 @@ class Expressions(Folding, ABC):
             self._call = calls[self._picks.pick("call", len(calls))]
         return self._settled(text)
 
+    def _to_split(self, text: Built) -> Built:
+        return self._learnt(self._plain(text))
+
     # Expressions
 
     def _in_view(self, formula: Formula | None, view: View) -> Built:
@@ -123,7 +127,7 @@ class Expressions(Folding, ABC):
         self, formula: Formula | None, environment: Environment, chooser: Hashable = None
     ) -> Built | None:
         self._inquiry.spend()
-        if not isinstance(formula, (Inner, Operation)):
+        if isinstance(chooser, Subscript) or not isinstance(formula, (Inner, Operation)):
             return super()._value(formula, environment, chooser)
         view = self._view
         view = view if view.variables is environment else View(environment)
@@ -138,9 +142,9 @@ class Expressions(Folding, ABC):
             verdict = self._verdict(arguments[0], view) if view.rows else MAYBE
             if verdict is not MAYBE:
                 return self._in_view([*arguments, NO_VALUE][1 if verdict is TRUE else 2], view)
-        if function in ("if", "iff", "iif", "either", "element"):
+        if function in ("if", "iff", "iif", "either", "list", "element"):
             return super()._value(formula, environment, chooser)
-        if function in JOINING or function == "array_to_string":
+        if function in JOINING or function in ("array", "array_to_string"):
             return self._joined(formula, view)
         values = [self._value(each, environment) or NULL for each in arguments]
         # A function of a string with choices is worked out for each of its texts.
@@ -242,8 +246,9 @@ class Expressions(Folding, ABC):
         entries = [each for each in entries if each is not NULL]
         return concat([it for each in entries for it in (separator, each)][1:] or [unknown("list")])
 
-    def _entries(self, formula: Formula | None, view: View) -> list[Built]:
+    def _entries(self, written: Formula | None, view: View) -> list[Built]:
         """Those of a list: an aggregate's values, an array, or a string that is split."""
+        formula = looped_over(written)
         function, arguments = formula if isinstance(formula, Operation) else ("", ())
         if function in JOINING and arguments and view.group:
             listed, order, is_distinct = _aggregated(arguments[0])
@@ -252,13 +257,13 @@ class Expressions(Folding, ABC):
             return list(dict.fromkeys(values)) if is_distinct else values
         if function == "array" and arguments and isinstance(arguments[0], Inner):
             return [row.at(0) for row in self._lookups.rows(arguments[0].query, view)]
-        if function == "either":
-            return [self._in_view(each, view) for each in arguments]
-        if function in ("string_split", "string_to_array", "split") and arguments[1:]:
+        if (entries := self._lists.entries(formula, view.variables)) is not None:
+            return [self._in_view(it, view._replace(variables=seen)) for it, seen in entries]
+        if function in SPLITTING and arguments[1:]:
             text, separator = (self._plain(self._in_view(each, view)) for each in arguments[:2])
             if text.known and separator.known and separator.value:
                 return [Built.at(each) for each in text.value.split(separator.value)]
-        return [unknown(function) if function in JOINING else self._in_view(formula, view)]
+        return [unknown(function) if function in JOINING else self._in_view(written, view)]
 
     # Tests
 
@@ -293,8 +298,9 @@ class Expressions(Folding, ABC):
         return any_of([compared("eq" if function == "in" else function, left, it) for it in others])
 
     def _compared_with(self, formula: Formula, view: View) -> list[Built]:
-        if isinstance(formula, Operation) and formula.function == "either":
-            return [self._tested(each, view) for each in formula.arguments] or [NULL]
+        may_be_list = not isinstance(formula, str)  # `= '{a}'` compares two texts.
+        if may_be_list and (entries := self._lists.entries(looped_over(formula), view.variables)):
+            return [self._tested(it, view._replace(variables=seen)) for it, seen in entries]
         if not isinstance(formula, Inner):
             return [self._tested(formula, view)]
         rows = self._sure_rows(formula, view)
