@@ -267,3 +267,48 @@ def test_expansion_is_bounded(program: str) -> None:
 def test_a_path_made_of_fetched_values_keeps_its_plain_name():
     program = SPARK + "row = a.first()\nb.write.parquet(f'{row.mount}/{row.folder}')"
     assert texts(program) == ["CREATE TABLE IF NOT EXISTS ${mount_folder} AS SELECT * FROM b"]
+
+
+def test_a_function_is_followed_once_however_many_results_it_has():
+    level = (
+        "def f{0}():\n    x = f{1}()\n    if a: return 1\n    if b: return 'x'\n    return 2.5\n"
+    )
+    program = "".join(level.format(n, n + 1) for n in range(12))
+    ending = "y = f0()\ncursor.execute(f'DELETE FROM t_{y}')"
+    assert texts(program + ending) == [f"DELETE FROM t_{each}" for each in (1, "x", 2.5)]
+
+
+SEVEN_CHOICES = "".join(f"v{n} = 1 if unknown{n} else 2\n" for n in range(7))
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        SEVEN_CHOICES + "print(v0, v1, v2, v3, v4, v5, v6)",
+        SEVEN_CHOICES + "logger.info(f'{v0} {v1} {v2} {v3} {v4} {v5} {v6}')",
+        "rows = [[x.a, x.b] if x.is_pair else [x.a] for x in (p, q, r, s, t, u, v)]",
+    ],
+    ids=["print", "log", "lists of unknowns"],
+)
+def test_variants_that_change_no_sql_cast_no_doubt(harmless):
+    assert texts(f"{harmless}\ncursor.execute('DELETE FROM t')") == ["DELETE FROM t"]
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "print(cursor.execute('DELETE FROM t'))",
+        "def info(table): cursor.execute(f'DELETE FROM {table}')\ninfo('t')",
+    ],
+)
+def test_a_message_that_runs_sql_is_followed(program):
+    assert texts(program) == ["DELETE FROM t"]
+
+
+def test_the_columns_of_a_frame_follow_the_view_that_it_reads():
+    program = SPARK + (
+        "for name in ('x', 'y'):\n"
+        "    a.select(name).createOrReplaceTempView('v')\n"
+        "    spark.sql(f\"DROP TABLE {spark.table('v').columns[0]}\")"
+    )
+    assert [it for it in texts(program) if "DROP" in it] == ["DROP TABLE x", "DROP TABLE y"]

@@ -4,10 +4,13 @@ import ast
 import re
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, takewhile
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.errors import UnreadableError
 from dwlineage.govern.schedule import assets
@@ -20,7 +23,7 @@ from dwlineage.scanners.scripts.paths import MAX_TURNS, Paths
 from dwlineage.scanners.scripts.python.interpreter import Interpreter
 from dwlineage.scanners.scripts.python.libraries import airflow
 from dwlineage.scanners.scripts.python.libraries.standard import Standard
-from dwlineage.scanners.scripts.python.library import Library
+from dwlineage.scanners.scripts.python.library import Libraries, Library
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.source import parse
 from dwlineage.scanners.scripts.python.values import (
@@ -66,8 +69,7 @@ class _Label:
             job.waits_for += self.before
 
 
-@dataclass(frozen=True)
-class _Decorated:
+class _Decorated(Struct, frozen=True):
     kind: str  # dag, task or task_group, with what follows a dot
     function: Function
     options: Call
@@ -109,7 +111,7 @@ class _DagFile(Library):
             match statement:
                 case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                     self._assigned[(value or statement).lineno] = name
-        program.libraries = [Standard(program, longest_range=MAX_TURNS), self]
+        program.libraries = Libraries(Standard(program, longest_range=MAX_TURNS), self)
         try:
             program.run_module(module)
         except (TooLarge, RecursionError):
@@ -317,7 +319,7 @@ class _Work(Library):
     job: Job
 
     def follow(self, program: Interpreter, function: Function, call: Call) -> None:
-        program.libraries = [Standard(program), self]
+        program.libraries = Libraries(Standard(program), self)
         self._add(program.paths.pick(program.invoke(function, call)))
 
     def call(self, callee: object, call: Call) -> None:

@@ -54,6 +54,8 @@ class Paths:
         self._values: dict[Hashable, object] = {}
         self._journal: list[tuple[Hashable, object]] = []
         self._decided: dict[Hashable, int] = {}
+        # By its identity, each string that was looked into, with the texts that it comes to.
+        self._forked: dict[int, tuple[Built, Built]] = {}
         self._variants = 1
         self._steps = self._variant_steps = 0
 
@@ -74,7 +76,7 @@ class Paths:
     def get_open(self, key: Hashable) -> object:
         """As `get`, but a string keeps its choices."""
         value = self._values.get(key, _UNSET)
-        return None if value is _UNSET else self._chosen(value)
+        return None if value is _UNSET else self.chosen(value)
 
     def held(self, key: Hashable) -> object:
         """What `key` holds, undecided, to be put back later with `set`."""
@@ -88,14 +90,16 @@ class Paths:
         self.set(key, _UNSET)
 
     def pick(self, value: object) -> object:
-        value = self._chosen(value)
+        value = self.chosen(value)
         return self.plain(value) if isinstance(value, Built) else value
 
     def plain(self, text: Built) -> Built:
         """The text that a string has on this way."""
         if not text.is_plain:
             self.spend(text.size // 1_000)
-            text = applied(lambda each: each, text)
+            if id(text) not in self._forked:
+                self._forked[id(text)] = text, applied(lambda each: each, text)
+            _, text = self._forked[id(text)]
         self.truncated |= text.is_partial
         while not text.is_plain:
             (fork,) = text.pieces({})
@@ -103,7 +107,8 @@ class Paths:
             text = fork.arm(self._arm(fork.branch, len(fork.arms)))
         return text
 
-    def _chosen(self, value: object) -> object:
+    def chosen(self, value: object) -> object:
+        """As `pick`, but a string keeps its choices."""
         while isinstance(value, Choice):
             value = value.arms[self._arm(value.branch, len(value.arms))]
         return value
@@ -131,6 +136,7 @@ class Paths:
 
     def renew(self, only_variants: bool = False) -> None:
         """Starts a new budget."""
+        self._forked.clear()
         self._steps, self._variant_steps = self._steps if only_variants else 0, 0
 
     @contextmanager
@@ -149,6 +155,13 @@ class Paths:
             self._settle(action)
         finally:
             self._variants = outer
+
+    def with_each(self, value: object, use: Callable[[object], object]) -> None:
+        """Runs `use` for each arm of a choice, so what made the choice is not run again."""
+        if isinstance(value, Choice):
+            self._settle(lambda: use(self.chosen(value)))
+        else:
+            use(value)
 
     def branch(self, site: Hashable, arms: Sequence[Action], live: int | None = None) -> None:
         """Runs all the arms, or just the `live` one when the test's outcome is known."""

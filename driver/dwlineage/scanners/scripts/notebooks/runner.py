@@ -28,6 +28,7 @@ from dwlineage.scanners.scripts.notebooks.utilities import Utilities
 from dwlineage.scanners.scripts.paths import Paths
 from dwlineage.scanners.scripts.python.identifiers import with_names_filled_in
 from dwlineage.scanners.scripts.python.libraries.databases import SPARK
+from dwlineage.scanners.scripts.python.library import Libraries
 from dwlineage.scanners.scripts.python.lines import Lines
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.pasted import not_followed
@@ -86,7 +87,7 @@ class Runner:
         self._open: list[str] = []
         self._takes_results = any(_LAST_RESULT in code.cell.text for code in codes)
         utilities = Utilities(self._parameters, self._start, self._sql, self.reading.processes.run)
-        self._program.libraries.insert(0, utilities)
+        self._program.libraries = Libraries(utilities, *self._program.libraries.models)
 
     def read(self) -> Reading:
         """What others run as their own is listed there, but for the functions that none calls."""

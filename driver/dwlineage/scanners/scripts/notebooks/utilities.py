@@ -16,6 +16,7 @@ from dwlineage.scanners.scripts.python.values import (
 )
 from dwlineage.strings.built import Built
 
+_OF_HOST = re.compile(r"widgets\.|getArgument|conf\.|notebook\.|get_ipython")
 _NEW_WIDGET = re.compile(r"widgets\.(?:text|dropdown|combobox|multiselect)$")
 _WIDGET = re.compile(r"(?:widgets\.get|getArgument)$")
 
@@ -28,7 +29,7 @@ class Utilities(Library):
     run_shell: Callable[[object, int], None]
 
     def call(self, callee: object, call: Call) -> object:
-        if not isinstance(callee, Unknown):
+        if not (isinstance(callee, Unknown) and _OF_HOST.search(callee.origin)):
             return None
         origin, name = callee.origin, call.string(0, "name", "key", "path")
         if _WIDGET.search(origin):

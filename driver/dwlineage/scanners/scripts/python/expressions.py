@@ -4,13 +4,13 @@ import ast
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
-from operator import methodcaller
 from typing import Any
+
+from msgspec.structs import replace
 
 from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.scanners.scripts.paths import MAX_TURNS, Choice, Paths
-from dwlineage.scanners.scripts.python.library import Library
+from dwlineage.scanners.scripts.python.library import Libraries
 from dwlineage.scanners.scripts.python.lines import Lines
 from dwlineage.scanners.scripts.python.operators import operate, truth
 from dwlineage.scanners.scripts.python.strings import fill, formatted, percent
@@ -47,37 +47,46 @@ class Evaluator(ABC):
         self.star_imports: list[str] = []
         # For a module's scope, those of the source's modules from which it imports all names.
         self.star_scopes: dict[Scope, list[Scope]] = {}
-        self.libraries: list[Library] = []
+        self.libraries = Libraries()
         self.variables, self.lines = variables, lines
 
     @abstractmethod
-    def invoke(self, callee: Function | Class, call: Call) -> object:
-        """Follows a call of the program's own function or class."""
+    def results(self, callee: Function | Class, call: Call) -> object:
+        """Follows a call of the program's own function or class. It may give a `Choice`."""
 
     @abstractmethod
     def imported(self, module: Module, name: str, line: int) -> object:
         """The value of a name in a module."""
 
-    def ask(self, question: Callable[[Library], object], default: object = None) -> object:
-        """The first answer that a model of a library gives."""
-        answers = map(question, self.libraries)
-        return next((answer for answer in answers if answer is not None), default)
+    def invoke(self, callee: Function | Class, call: Call) -> object:
+        return self.paths.chosen(self.results(callee, call))
 
     def operate(self, operator: ast.AST, line: int, *operands: object) -> object:
         if isinstance(operator, ast.Mod) and isinstance(operands[0], Built):
             return percent(self.paths.plain(operands[0]), operands[1])
         if not (isinstance(operator, ast.Add) and all(isinstance(it, _ADDS) for it in operands)):
             operands = tuple(map(self.paths.pick, operands))
-        answer = self.ask(lambda library: library.operator(operator, operands, line))
+        answer = self.libraries.operator(operator, operands, line)
         return made_of(operate(operator, operands, line), operands) if answer is None else answer
 
     def value(self, node: ast.expr | None) -> object:
         return self.paths.pick(self.open_value(node))
 
+    def outcome(self, node: ast.expr | None) -> object:
+        """As `open_value`, but the results of a call stay a `Choice`.
+
+        To decide among them here would follow the function again for each, at every depth of calls.
+        """
+        return self._call(node) if isinstance(node, ast.Call) else self.open_value(node)
+
     def open_value(self, node: ast.expr | None) -> object:
         """As `value`, but a string keeps its choices, so that adding to it multiplies nothing."""
         self.paths.spend()
-        match node:
+        match node:  # The commonest go first.
+            case ast.Name():
+                return self._variable(node.id, node.lineno)
+            case ast.Call():
+                return self.paths.chosen(self._call(node))
             case None:
                 return None
             case ast.Constant(value=str() as text):
@@ -86,8 +95,6 @@ class Evaluator(ABC):
                 return Unknown("value") if number and not abs(number) < 1e30 else number
             case ast.JoinedStr():
                 return fill(map(self._part, node.values), self._first_line(node))
-            case ast.Name():
-                return self._variable(node.id, node.lineno)
             case ast.Attribute():
                 return self.attribute(self.value(node.value), node.attr, node.lineno)
             case ast.Subscript():
@@ -110,7 +117,8 @@ class Evaluator(ABC):
                 known = truth(self.value(node.test))
                 if known is not None:
                     return self.open_value(node.body if known else node.orelse)
-                return self.one_of(node, [self.open_value(node.body), self.open_value(node.orelse)])
+                arms = [self.open_value(node.body), self.open_value(node.orelse)]
+                return self.paths.chosen(self.one_of(node, arms))
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
                 rows = self._rows(node.generators, node.elt)
                 return type(rows)(item for (item,) in rows)
@@ -124,8 +132,6 @@ class Evaluator(ABC):
                 return value
             case ast.Await() | ast.Starred():
                 return self.value(node.value)
-            case ast.Call():
-                return self._call(node)
         for child in ast.iter_child_nodes(node):
             if isinstance(child, ast.expr):
                 self.value(child)
@@ -135,11 +141,13 @@ class Evaluator(ABC):
         distinct = [value for index, value in enumerate(values) if value not in values[:index]]
         if all(isinstance(value, Unknown) for value in distinct) or len(distinct) == 1:
             return made_of(distinct[0], *distinct[1:]) if distinct else None
+        if (longest := _longest_of_unknowns(distinct)) is not None:
+            return longest
         branch = (site, self.paths.context)
         texts = [value for value in distinct if isinstance(value, Built)]
         if len(texts) == len(distinct):
             return either(branch, texts)
-        return self.paths.pick(Choice(branch, tuple(distinct)))
+        return Choice(branch, tuple(distinct))
 
     def named(self, name: str, value: object, line: int) -> object:
         """An unknown value goes by the name of the variable that holds it."""
@@ -176,7 +184,7 @@ class Evaluator(ABC):
 
     def _change(self, target: ast.expr, receiver: object, call: Call) -> bool:
         """Whether the method changes its object in place. Callers that passed it see that too."""
-        value = self.ask(lambda library: library.changed(receiver, call))
+        value = self.libraries.changed(receiver, call)
         if value is None:
             return False
         if not (key := self.holder(target)):
@@ -194,10 +202,11 @@ class Evaluator(ABC):
             return self.member(owner, name, line)
         if isinstance(owner, Module):
             return self.imported(owner, name, line)
-        value: object = Unknown(name)
+        if (value := self.libraries.attribute(owner, name, line)) is not None:
+            return value
         if isinstance(owner, Unknown):
-            value = made_of(supplied(name, self.variables, line, owner.reach(name)), owner)
-        return self.ask(lambda library: library.attribute(owner, name, line), value)
+            return made_of(supplied(name, self.variables, line, owner.reach(name)), owner)
+        return Unknown(name)
 
     def member(self, owner: Instance | Class, name: str, line: int, skip: int = 0) -> object:
         classes = [owner.of if isinstance(owner, Instance) else owner]
@@ -233,7 +242,7 @@ class Evaluator(ABC):
         if key := self.find(name, self.scope):
             return self.paths.get_open(key)
         for module in self.star_imports:
-            if value := self.ask(methodcaller("exported", module, name)):
+            if value := self.libraries.exported(module, name):
                 return value
         return supplied(name, self.variables, line, name)
 
@@ -318,13 +327,14 @@ class Evaluator(ABC):
             case (Unknown(origin=origin), Built(value=name)) if type(owner) is Unknown:
                 return made_of(supplied(name, self.variables, node.lineno, f"{origin}[]"), owner)
         call = Call("__getitem__", node.lineno, (key,))
-        unknown = Unknown(owner.name if isinstance(owner, Unknown) else as_string(key))
-        return self.ask(lambda library: library.method(owner, call), made_of(unknown, owner))
+        if (value := self.libraries.method(owner, call)) is not None:
+            return value
+        return made_of(Unknown(owner.name if isinstance(owner, Unknown) else as_string(key)), owner)
 
     def items(self, collection: object) -> tuple[object, ...]:
         """What a loop goes over: one unknown item when the collection is not known."""
         items = iterated(collection) or (
-            self.ask(methodcaller("item", collection), made_of(Unknown("item"), collection)),
+            self.libraries.item(collection) or made_of(Unknown("item"), collection),
         )
         self.paths.truncated |= len(items) > MAX_TURNS
         return items[:MAX_TURNS]
@@ -387,7 +397,7 @@ class Evaluator(ABC):
         return self._call_value(callee, call)
 
     def _method(self, receiver: object, call: Call) -> object:
-        if (value := self.ask(lambda library: library.method(receiver, call))) is not None:
+        if (value := self.libraries.method(receiver, call)) is not None:
             return value
         if not isinstance(receiver, Unknown):
             return made_of(Unknown(call.name), receiver)
@@ -405,7 +415,7 @@ class Evaluator(ABC):
             return Partial(first, call)
         if isinstance(callee, Partial):
             args, keywords = callee.given.args[1:], callee.given.keywords | call.keywords
-            return self.invoke(
+            return self.results(
                 callee.function, replace(call, args=(*args, *call.args), keywords=keywords)
             )
         if call.name == "map" and isinstance(first, Function | Partial) and len(call.args) == 2:
@@ -422,15 +432,29 @@ class Evaluator(ABC):
                     result = self._method(result, Call(first.name, call.line, (item,)))
             return result
         call = replace(call, name=last_word(origin) or call.name)
-        if (value := self.ask(lambda library: library.call(callee, call))) is not None:
+        if (value := self.libraries.call(callee, call)) is not None:
             return value
         if isinstance(callee, Function | Class):
-            return self.invoke(callee, call)
+            return self.results(callee, call)
         result = Unknown(call.name, origin)
-        return result if origin == "len" else made_of(result, callee, call.values)
+        return result if origin == "len" else made_of(result, callee, *call.values)
+
+
+def _longest_of_unknowns(values: list[object]) -> Perhaps | None:
+    """Lists that differ only in how many unknown items they hold are not worth telling apart."""
+    lists = [each for each in values if isinstance(each, tuple) and each]
+    longest = max(lists, key=len, default=())
+    are_alike = len(lists) == len(values) and all(it == longest[: len(it)] for it in lists)
+    is_unknown = all(isinstance(item, Unknown) for item in longest)
+    return Perhaps(longest) if are_alike and is_unknown else None
 
 
 def decorators(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> set[str]:
     marks = [] if isinstance(node, ast.Lambda) else node.decorator_list
     names = (mark.func if isinstance(mark, ast.Call) else mark for mark in marks)
-    return {str(getattr(name, "attr", getattr(name, "id", ""))) for name in names}
+    return set(map(last_name, names))
+
+
+def last_name(node: ast.expr) -> str:
+    """`c` of `a.b.c`. It is empty for what is no name."""
+    return getattr(node, "attr", getattr(node, "id", ""))

@@ -3,13 +3,15 @@
 import ast
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
-from dataclasses import astuple, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from msgspec.structs import astuple, replace
+
+from dwlineage.dialects import words
 from dwlineage.scanners.scripts.paths import Leave, Paths
-from dwlineage.scanners.scripts.python.expressions import LENDER, Evaluator, decorators
+from dwlineage.scanners.scripts.python.expressions import LENDER, Evaluator, decorators, last_name
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.operators import truth
 from dwlineage.scanners.scripts.python.values import (
@@ -29,6 +31,7 @@ from dwlineage.strings.built import Built
 
 _MAX_CALL_DEPTH = 20
 _MAX_IMPORT_DEPTH = 6
+_REPORTING = words("print debug info warning error exception critical")
 _WITHOUT_SQL = (Unknown, Instance, Class, Function, tuple, dict, int, float, type(None))
 
 
@@ -80,9 +83,7 @@ class Interpreter(Evaluator):
             return node not in self._called and file == self.file and name not in called_elsewhere
 
         mentioned = {
-            getattr(callee := node.func, "attr", getattr(callee, "id", ""))
-            for node in ast.walk(module)
-            if isinstance(node, ast.Call)
+            last_name(node.func) for node in ast.walk(module) if isinstance(node, ast.Call)
         }
         # Callers go first, so that a helper is met with its arguments rather than without.
         while uncalled := list(filter(is_left, self._defined)):
@@ -107,13 +108,13 @@ class Interpreter(Evaluator):
         own = next((each for each in lines if self.lines.spot(each).file == self.file), line)
         return None if own == line else own
 
-    def invoke(self, callee: Function | Class, call: Call) -> object:
+    def results(self, callee: Function | Class, call: Call) -> object:
         site = call.site
         if isinstance(callee, Class):
             instance = Instance(callee, (site, self.paths.context, "instance"))
             self._instances.setdefault(callee.node, instance)
             if isinstance(initializer := self.member(instance, "__init__", call.line), Function):
-                self.invoke(initializer, call)
+                self.results(initializer, call)
             else:
                 fields = (s.target for s in callee.node.body if isinstance(s, ast.AnnAssign))
                 names = [field.id for field in fields if isinstance(field, ast.Name)]
@@ -155,7 +156,7 @@ class Interpreter(Evaluator):
                 instance = made if isinstance(made, Instance) else None
             function = replace(function, receiver=instance)
         if node not in self._called or getattr(node, "name", "") != "__init__":
-            self.invoke(function, Call("result", node.lineno, site=node))
+            self.results(function, Call("result", node.lineno, site=node))
 
     def _lend(self, function: Function, site: object, scope: Scope) -> None:
         if isinstance(site, ast.Call):
@@ -199,14 +200,14 @@ class Interpreter(Evaluator):
         match node:
             case ast.Expr(value=ast.Yield(value=result)) if self._calls:
                 self._calls[-1].returned.append(self.value(result))
+            case ast.Expr(value=ast.Call() as call) if self._only_reports(call):
+                pass  # To go through every variant of a message would only spend the budget.
             case ast.Expr():
-                self.value(node.value)
+                self.outcome(node.value)
             case ast.Assign():
-                value = self.open_value(node.value)
-                for target in node.targets:
-                    self.assign(target, value)
+                self.paths.with_each(self.outcome(node.value), partial(self._assign_all, node))
             case ast.AnnAssign() if node.value:
-                self.assign(node.target, self.open_value(node.value))
+                self.paths.with_each(self.outcome(node.value), partial(self.assign, node.target))
             case ast.AugAssign():
                 left, right = self.open_value(node.target), self.open_value(node.value)
                 self.assign(node.target, self.operate(node.op, node.lineno, left, right))
@@ -229,10 +230,7 @@ class Interpreter(Evaluator):
             case ast.Try() | ast.TryStar():
                 self._try(node)
             case ast.Return():
-                value = self.open_value(node.value)
-                if self._calls:
-                    self._calls[-1].returned.append(value)
-                raise _Return
+                self.paths.with_each(self.outcome(node.value), self._return)
             case ast.Raise() | ast.Break() | ast.Continue():
                 raise Leave
             case ast.Global():
@@ -244,6 +242,18 @@ class Interpreter(Evaluator):
                 self._define_function(node)
             case ast.ClassDef():
                 self._define_class(node)
+
+    def _only_reports(self, call: ast.Call) -> bool:
+        return _is_plain_message(call) and isinstance(self.value(call.func), Unknown)
+
+    def _assign_all(self, node: ast.Assign, value: object) -> None:
+        for target in node.targets:
+            self.assign(target, value)
+
+    def _return(self, value: object) -> None:
+        if self._calls:
+            self._calls[-1].returned.append(value)
+        raise _Return
 
     def _for(self, node: ast.For | ast.AsyncFor) -> None:
         collection = self.value(node.iter)
@@ -266,7 +276,7 @@ class Interpreter(Evaluator):
         with ExitStack() as held:
             for manager in node.items:
                 value = self.value(manager.context_expr)
-                for library in self.libraries:
+                for library in self.libraries.models:
                     held.enter_context(library.inside(value))
                 if isinstance(value, Instance):
                     enter = self.member(value, "__enter__", node.lineno)
@@ -357,7 +367,7 @@ class Interpreter(Evaluator):
         self._defined.setdefault(node, (function, owner))
         meanings = (self._decorated(function, mark) for mark in node.decorator_list)
         self.paths.set(self.key(node.name), next(filter(None, meanings), function))
-        for library in self.libraries if node.decorator_list else ():
+        for library in self.libraries.models if node.decorator_list else ():
             library.defined(function)
 
     def _decorated(self, function: Function, mark: ast.expr) -> object:
@@ -366,7 +376,7 @@ class Interpreter(Evaluator):
         if not isinstance(decorator := self.value(written.func), Unknown):
             return None
         call = self.arguments(written, last_word(decorator.origin) or decorator.name, mark.lineno)
-        return self.ask(lambda library: library.decorated(function, decorator, call))
+        return self.libraries.decorated(function, decorator, call)
 
     def _define_class(self, node: ast.ClassDef) -> None:
         bases = tuple(base for base in map(self.value, node.bases) if isinstance(base, Class))
@@ -378,3 +388,11 @@ class Interpreter(Evaluator):
         finally:
             self.scope, self._class = outer
         self.paths.set(self.key(node.name), defined)
+
+
+@lru_cache(maxsize=1024)
+def _is_plain_message(call: ast.Call) -> bool:
+    """Whether it prints or logs, and calls or assigns nothing on the way."""
+    inside = (each for each in ast.walk(call) if each is not call)
+    acts = (isinstance(each, ast.Call | ast.NamedExpr) for each in inside)
+    return last_name(call.func) in _REPORTING and not any(acts)

@@ -6,7 +6,7 @@ for each value that its variables can have, so a model must bear being asked the
 """
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
@@ -61,3 +61,31 @@ class Library:
     def inside(self, manager: object) -> AbstractContextManager[object]:
         """What to hold while the body of `with manager:` is followed."""
         return nullcontext()
+
+
+class Libraries:
+    """Several models, asked as one. A question goes only to those that override it."""
+
+    def __init__(self, *models: Library) -> None:
+        self.models = models
+        self.call = _asking(models, Library.call)
+        self.method = _asking(models, Library.method)
+        self.changed = _asking(models, Library.changed)
+        self.attribute = _asking(models, Library.attribute)
+        self.operator = _asking(models, Library.operator)
+        self.decorated = _asking(models, Library.decorated)
+        self.item = _asking(models, Library.item)
+        self.exported = _asking(models, Library.exported)
+
+
+def _asking(models: Sequence[Library], question: Callable[..., object]) -> Callable[..., object]:
+    methods = (getattr(model, question.__name__) for model in models)
+    overriding = [each for each in methods if each.__func__ is not question]
+
+    def first_answer(*arguments: object) -> object:
+        for method in overriding:
+            if (answer := method(*arguments)) is not None:
+                return answer
+        return None
+
+    return first_answer

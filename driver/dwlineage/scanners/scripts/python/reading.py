@@ -8,6 +8,7 @@ from functools import cache
 from dwlineage.records import Connection, Piece, Stage
 from dwlineage.scanners.scripts.findings import TOO_LARGE
 from dwlineage.scanners.scripts.paths import Paths
+from dwlineage.scanners.scripts.python.expressions import last_name
 from dwlineage.scanners.scripts.python.interpreter import Interpreter
 from dwlineage.scanners.scripts.python.joining import joined
 from dwlineage.scanners.scripts.python.libraries.airflow import Airflow
@@ -19,6 +20,7 @@ from dwlineage.scanners.scripts.python.libraries.dataframes.names import Schemas
 from dwlineage.scanners.scripts.python.libraries.dataframes.pipelines import Pipelines
 from dwlineage.scanners.scripts.python.libraries.dataframes.storage import Storage
 from dwlineage.scanners.scripts.python.libraries.standard import Processes, Standard
+from dwlineage.scanners.scripts.python.library import Libraries
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.sent import Sent
 from dwlineage.scanners.shared.package import Package
@@ -44,7 +46,7 @@ class Reading:
         self._pipelines = Pipelines(program, paths, self.storage)
         fetches = Fetches(self.storage)
         self.sent.subquery = fetches.subquery
-        program.libraries = [
+        program.libraries = Libraries(
             Standard(program),
             self.processes,
             Schemas(),
@@ -55,7 +57,7 @@ class Reading:
             Airflow(program, self.sent, self.processes),
             databases,
             Unfollowed(self.sent),
-        ]
+        )
 
     def follow(self, file: str, action: Callable[[], object]) -> None:
         """Code of this file. If it spends the budget, the next part starts with a new one."""
@@ -145,7 +147,6 @@ def _may_send_sql(arm: Hashable) -> bool:
     match arm:
         case (ast.If() as test, int(number)):
             nodes = (node for each in (test.body, test.orelse)[number] for node in ast.walk(each))
-            calls = (node.func for node in nodes if isinstance(node, ast.Call))
-            names = (getattr(each, "attr", getattr(each, "id", "")) for each in calls)
+            names = (last_name(node.func) for node in nodes if isinstance(node, ast.Call))
             return not all(map(_ONLY_REPORTS.fullmatch, names))
     return True

@@ -6,8 +6,12 @@ Every value is immutable: lists are tuples, and changing a dict makes a new one.
 import ast
 import re
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from dwlineage.scanners.scripts.findings import SECRET_NAME
 from dwlineage.strings.built import Built, hole
@@ -16,8 +20,7 @@ FETCH_MARK = re.compile(r"(?i)__fetch(\d+)(?=\w*\})")  # `pasted` explains it.
 UNKNOWN_FETCH = 0  # of rows whose query is not followed
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
+class Unknown(Struct, frozen=True):
     name: str  # for its placeholder
     origin: str = ""  # the names it was reached by, such as `psycopg2.connect.cursor`
     fetches: tuple[int, ...] = ()  # the numbers of the values from rows that it is made of
@@ -27,8 +30,7 @@ class Unknown:
         return f"{self.origin}.{name}"[-300:]
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(Struct, frozen=True):
     key: Hashable
     parent: "Scope | None" = None
 
@@ -37,8 +39,7 @@ class Scope:
         return self.parent.outermost if self.parent else self
 
 
-@dataclass(frozen=True, slots=True)
-class Module:
+class Module(Struct, frozen=True):
     """As a file imports it. `level` counts the dots before its name."""
 
     importer: str
@@ -55,21 +56,18 @@ class Perhaps(tuple[object, ...]):
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Class:
+class Class(Struct, frozen=True):
     node: ast.ClassDef
     scope: Scope
     bases: "tuple[Class, ...]"
 
 
-@dataclass(frozen=True, slots=True)
-class Instance:
+class Instance(Struct, frozen=True):
     of: Class
     key: Hashable
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(Struct, frozen=True):
     node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
     scope: Scope
     receiver: Instance | Class | None = None
@@ -79,8 +77,7 @@ class Function:
         return "lambda" if isinstance(self.node, ast.Lambda) else self.node.name
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     name: str
     line: int
     args: tuple[object, ...] = ()
@@ -89,8 +86,10 @@ class Call:
     receiver: str = ""  # for a method of something unknown, the name that this goes by
 
     def argument(self, position: int, *names: str) -> object:
-        given = [self.keywords[name] for name in names if name in self.keywords]
-        return given[0] if given else self.args[position] if position < len(self.args) else None
+        for name in names:
+            if name in self.keywords:
+                return self.keywords[name]
+        return self.args[position] if position < len(self.args) else None
 
     def keyword(self, *names: str) -> object:
         return self.argument(len(self.args), *names)
@@ -114,8 +113,7 @@ class Call:
         return [item for value in self.args for item in as_items(value)]
 
 
-@dataclass(frozen=True, slots=True)
-class Partial:
+class Partial(Struct, frozen=True):
     """A function with some of its arguments, as `functools.partial` makes it."""
 
     function: Function
@@ -174,7 +172,7 @@ def _fetches_among(collection: _Collection) -> tuple[int, ...]:
 
 
 def _fetches_of_all(values: Iterable[object]) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(number for each in values for number in fetches_in(each)))
+    return tuple(dict.fromkeys(chain.from_iterable(map(fetches_in, values))))
 
 
 def fetches_in(value: object) -> tuple[int, ...]:
@@ -215,4 +213,4 @@ def by_name(value: object) -> dict[str, object]:
 
 
 def last_word(name: str) -> str:
-    return re.split(r"[./]", name)[-1]
+    return name.rpartition(".")[2].rpartition("/")[2]

@@ -3,7 +3,10 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.scanners.scripts.findings import SECRET_NAME, Findings, looks_like_sql
 from dwlineage.scanners.scripts.paths import MAX_TURNS
@@ -31,13 +34,11 @@ _SHELL_CALL = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(Struct, frozen=True):
     path: str
 
 
-@dataclass(frozen=True, slots=True)
-class Template:
+class Template(Struct, frozen=True):
     text: Built
 
 

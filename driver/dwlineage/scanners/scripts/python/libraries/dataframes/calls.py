@@ -2,7 +2,10 @@
 
 import ast
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.dialects import words
 from dwlineage.scanners.scripts.findings import Findings, is_unknown
@@ -12,9 +15,9 @@ from dwlineage.scanners.scripts.python.libraries.dataframes import columns, step
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import Column, Window
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
 from dwlineage.scanners.scripts.python.libraries.dataframes.names import (
+    ColumnNames,
     Schema,
     listed_names,
-    names_of,
 )
 from dwlineage.scanners.scripts.python.libraries.dataframes.paths import at_path
 from dwlineage.scanners.scripts.python.libraries.dataframes.storage import (
@@ -51,8 +54,7 @@ _CLOCK = re.compile(r"^(?:datetime|time|uuid|random|decimal)\b")
 _STORES = re.compile(r"write|save|insert|upsert|export|sink|store|persist|(?:^|_)to_", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class _Missing:
+class _Missing(Struct, frozen=True):
     """`frame.na`"""
 
     frame: Frame
@@ -62,7 +64,7 @@ class DataFrames(Library):
     def __init__(
         self, program: Program, findings: Sent, storage: Storage, databases: Databases
     ) -> None:
-        self._program = program
+        self._program, self._names = program, ColumnNames(findings.query_of)
         self._findings, self._storage, self._databases = findings, storage, databases
 
     def call(self, callee: object, call: Call) -> object:
@@ -175,7 +177,7 @@ class DataFrames(Library):
         return Unknown(name, f"{module}.{name}") if is_function else None
 
     def _described(self, frame: Frame, what: str, line: int) -> object:
-        names = None if frame.doubts else names_of(frame, self._findings.query_of)
+        names = None if frame.doubts else self._names.of(frame)
         if names is None:
             return steps.all_columns(frame) if what == "columns" else Unknown(what)
         texts = tuple(Built.at(name, line) for name in names)

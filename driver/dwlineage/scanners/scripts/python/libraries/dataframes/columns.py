@@ -2,7 +2,9 @@
 
 import ast
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.dialects import words
 from dwlineage.scanners.scripts.findings import is_unknown
@@ -40,8 +42,7 @@ _RESERVED = words(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(Struct, frozen=True):
     sql: str
     alias: str = ""
     open_case: bool = False  # may still take `when` and `otherwise`
@@ -51,8 +52,7 @@ class Column:
             raise TooLarge
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Struct, frozen=True):
     partition: str = ""
     order: str = ""
 

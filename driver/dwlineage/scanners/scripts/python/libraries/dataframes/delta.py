@@ -1,6 +1,9 @@
 """Delta Lake's `DeltaTable`, whose merges, updates and deletes are restated as SQL."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.scanners.scripts.findings import is_unknown
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import (
@@ -25,8 +28,7 @@ _CASES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class DeltaTable:
+class DeltaTable(Struct, frozen=True):
     name: str
     alias: str = ""
 
@@ -34,8 +36,7 @@ class DeltaTable:
         return f"{self.name} AS {self.alias}" if self.alias else self.name
 
 
-@dataclass(frozen=True, slots=True)
-class Merge:
+class Merge(Struct, frozen=True):
     target: DeltaTable
     source: Frame
     clauses: tuple[str, ...] = ()  # ON, and then each WHEN

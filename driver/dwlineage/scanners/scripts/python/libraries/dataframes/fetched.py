@@ -1,6 +1,6 @@
 """Rows that `collect` and its like take into Python, and the values in them."""
 
-from dataclasses import dataclass, field, replace
+from msgspec.structs import replace
 
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import quote
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
@@ -14,9 +14,8 @@ _TAKE_VALUES = ("tolist", "to_list", "to_dict", "item", "unique", "iterrows", "i
 _WHOLE = "which of its columns the program takes from these rows is not known"
 
 
-@dataclass(frozen=True, slots=True)
-class _Rows(Unknown):
-    frame: Frame = field(kw_only=True)
+class _Rows(Unknown, frozen=True, kw_only=True):
+    frame: Frame
     is_one: bool = False
 
 
@@ -40,7 +39,7 @@ class Fetches(Library):
             case (Frame() as frame, name) if name in _TAKE_ROWS and not frame.pandas:
                 whole = self.value(name, frame.doubting(_WHOLE))
                 is_one = name in ("first", "head") and not call.args
-                return _Rows(name, "", whole.fetches, is_one, frame=frame)
+                return _Rows(name, "", whole.fetches, frame=frame, is_one=is_one)
             case (Frame(pandas=True) as frame, name) if name in _TAKE_VALUES:
                 return self.value(name, frame.doubting(_WHOLE))
             case (_Rows(is_one=False) as rows, "__getitem__"):

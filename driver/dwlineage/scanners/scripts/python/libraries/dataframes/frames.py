@@ -2,7 +2,9 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.scanners.scripts.python.libraries.dataframes import carried
 from dwlineage.scanners.scripts.python.libraries.dataframes.columns import EVERY_COLUMN, OWNER
@@ -15,8 +17,7 @@ _QUALIFIER = re.compile(r"'(?:[^'\\]|\\.)*'|`[^`]*`|\x01[^\x02]*\x02|(?<![\w.\x0
 _GENERATED = re.compile(r"\bstep_[0-9a-f]{12}\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Side:
+class Side(Struct, frozen=True):
     """One relation in a FROM clause."""
 
     alias: str
@@ -24,8 +25,7 @@ class Side:
     behind: "tuple[Side, ...]" = ()  # the sides of earlier joins, each with a key as its alias
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(Struct, frozen=True):
     relation: str  # the FROM clause
     sides: tuple[Side, ...]
     where: str = ""

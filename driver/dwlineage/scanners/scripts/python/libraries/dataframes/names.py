@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from dwlineage.scanners.scripts.python.libraries.dataframes.carried import without_marks
 from dwlineage.scanners.scripts.python.libraries.dataframes.frames import Frame
@@ -17,8 +17,7 @@ Names = tuple[str, ...] | None  # None: they are not all known
 _GAP = "__gap__"
 
 
-@dataclass(frozen=True, slots=True)
-class Schema:
+class Schema(Struct, frozen=True):
     """A `StructType`, or one `StructField`."""
 
     names: tuple[str, ...]
@@ -67,25 +66,41 @@ def listed_names(schema: object) -> Names:
     return names if names and not any("${" in name for name in names) else None
 
 
-def names_of(frame: Frame, view: Callable[[str], str | None]) -> Names:
-    """`view` gives the query of a temporary view."""
-    steps, found = dict(frame.steps), dict[str, Names]()
-
-    def of_table(name: str) -> Names:
-        if name not in found:
-            found[name] = None  # A view may be made from an earlier one of its name.
-            if query := steps.get(name) or view(name):
-                found[name] = _of_query(_parsed(query), of_table)
-        return found[name]
-
-    for name in list(steps)[20::20]:
-        of_table(name)  # So a long chain does not exhaust the stack.
-    return _of_query(_parsed(frame.query()), of_table)
+class _Answer(NamedTuple):
+    names: Names
+    tables: dict[str, Names]  # those that it rests on
 
 
-@lru_cache(maxsize=512)
-def _parsed(query: str) -> Any:
-    return tree_of(HOLE.sub(_GAP, without_marks(query)), "spark")
+class ColumnNames:
+    """Works out a query again only if the tables that it reads have other columns than before."""
+
+    def __init__(self, view: Callable[[str], str | None]) -> None:
+        """`view` gives the query of a temporary view."""
+        self._view = view
+        self._answers: dict[str, _Answer] = {}
+
+    def of(self, frame: Frame) -> Names:
+        steps, found = dict(frame.steps), dict[str, Names]()
+
+        def of_table(name: str) -> Names:
+            if name not in found:
+                found[name] = None  # A view may be made from an earlier one of its name.
+                if query := steps.get(name) or self._view(name):
+                    found[name] = self._of_text(query, of_table)
+            return found[name]
+
+        for name in list(steps)[20::20]:
+            of_table(name)  # So a long chain does not exhaust the stack.
+        return self._of_text(frame.query(), of_table)
+
+    def _of_text(self, query: str, of_table: Callable[[str], Names]) -> Names:
+        known = self._answers.get(query)
+        if known is None or any(of_table(name) != was for name, was in known.tables.items()):
+            tables: dict[str, Names] = {}
+            tree = tree_of(HOLE.sub(_GAP, without_marks(query)), "spark")
+            names = _of_query(tree, lambda name: tables.setdefault(name, of_table(name)))
+            known = self._answers[query] = _Answer(names, tables)
+        return known.names
 
 
 def _of_query(query: Any, of_table: Callable[[str], Names]) -> Names:

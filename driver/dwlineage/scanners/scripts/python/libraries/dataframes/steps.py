@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
+
+from msgspec import Struct
 
 from dwlineage.dialects import words
 from dwlineage.scanners.scripts.python.libraries.dataframes import carried
@@ -56,8 +57,7 @@ _JOINS = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Grouped:
+class Grouped(Struct, frozen=True):
     frame: Frame
     keys: tuple[object, ...]
     pivot: str = ""  # the column whose values become columns

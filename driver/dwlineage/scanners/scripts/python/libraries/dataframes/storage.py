@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from dwlineage.dialects import DIALECTS, words
 from dwlineage.records import Piece
@@ -40,8 +42,7 @@ TEMP_VIEW_METHODS = words(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Channel:
+class Channel(Struct, frozen=True):
     """`spark.read` when it has no frame, else that frame's `write`."""
 
     frame: Frame | None = None
