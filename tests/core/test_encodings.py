@@ -13,6 +13,7 @@ NAMES = [
     ("cp1252", "Größe, Änderung, Gebühr"),
     ("cp1252", "país, número, dueño"),
     ("cp1251", "дата_заказа, сумма, клиент"),
+    ("cp1250", "jeśli, już, istnieją, ilość"),
     ("cp932", "顧客名, 請求額, 表示順"),
     ("gbk", "客户, 订单, 产品名称"),
     *((wide, "顧客名, größe") for wide in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")),

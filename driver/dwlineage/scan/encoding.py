@@ -12,6 +12,7 @@ from dwlineage.errors import UnreadableError, UsageError
 HEAD_BYTES = 1 << 16
 # The likeliest first. Each encoding that is added makes the guess worse for the others.
 _NARROW = ["cp1252", "cp1251", "cp932", "gb18030"]
+_IF_NONE_FITS = ["cp1250", "cp1254", "cp949", "cp950"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _XML_DECLARATION = re.compile(rb"<\?xml[^>]*encoding=.(?!(?i:utf))([\w-]+)")
@@ -79,7 +80,8 @@ def encoding_of(stream: IO[bytes], given: str | None = None) -> str:
     declared = _XML_DECLARATION.match(head)
     if declared and is_known(declared[1].decode()):
         return declared[1].decode()
-    return _guess(sample, _NARROW) or "utf_8"  # Its first misfit then asks for the encoding.
+    guess = _guess(sample, _NARROW) or _guess(sample, _IF_NONE_FITS)
+    return guess or "utf_8"  # Its first misfit then asks for the encoding.
 
 
 def as_text(stream: IO[bytes], given: str | None) -> io.TextIOWrapper:
