@@ -50,6 +50,9 @@ HIVE = Dialect(
             Phrase(3, "lateral", r"\blateral\s+view\b"),
             Phrase(3, "overwrite", r"\binsert\s+overwrite\s+table\b"),
             Phrase(2, "partitioned", r"\bpartitioned\s+by\b"),
+            # BigQuery too writes `db.table` and has the type STRING, but it has no USE.
+            Phrase(2, "`", r"`\w+\.\w+`"),
+            Phrase(2, "string", r"\A(?=[\s\S]*?^use\s+\w+\s*;)[\s\S]*?\sstring\s*,"),
         ),
     ),
     rewrites=_REWRITES,
