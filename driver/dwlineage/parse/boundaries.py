@@ -106,7 +106,7 @@ def _continues(word: str, previous: str, main: str | None, here: Span) -> bool:
 
 _OPENING_LINE = re.compile(
     r"\n\s*(?:select|with|insert\s+(?:into|overwrite)|update\s+\S+|delete\s+from|merge\s+into|truncate"
-    r"|(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view|index)|analyze|vacuum|explain"
+    r"|(?:create|drop|alter)\s+(?:\w+\s+){0,3}?(?:table|view|index|schema|database|sequence)|analyze|vacuum|explain"
     r"|grant|revoke)\s"
 )
 # These would take the next statement for clauses of their own, and lose it without a word.

@@ -57,7 +57,7 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _QUERY = r"select\s(?:\s*distinct\s+on\b)?(?:(?!\bon\b)[^;]){1,2000}?\bfrom\b"
 _CHANGE = (
     r"(?:insert|merge)\s+(?:into|overwrite)\b|(?<!revoke.)delete\s+from\b"
-    rf"|update\s+{NAME}\s+(?:\w+\s+){{0,2}}set\b|call\s+{NAME}\s*\("
+    rf"|update\s+{NAME}\s+(?:(?!on\b)\w+\s+){{0,2}}set\b|call\s+{NAME}\s*\("
 )
 _QUERY_OR_CHANGE = re.compile(rf"(?<![\w$#@.])(?:{_QUERY}|{_CHANGE})")
 

@@ -31,7 +31,7 @@ from dwlineage.parse.walking import steps_in
 _KINDS = "function|procedure|package body|package|type body|trigger|macro|rule"
 _MODIFIERS = (
     r"or replace|or alter|(?:non)?editionable|secure|temp|temporary|constraint|aggregate"
-    r"|table|external"
+    r"|table(?= function (?!as\b)[^\s(])|external"
     r"|definer\s*=\s*\S+(?:\s*\(\s*\))?"
 )
 # What the server runs on a schedule, if the statement gives it a body.

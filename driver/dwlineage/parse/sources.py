@@ -365,7 +365,7 @@ class Sources:
     def _unpivoted(self, node: exp.Pivot, field: exp.Expr) -> tuple[list[str], list[Item]]:
         lowering = self.lowering
         rows = [lowering.keys(_listed(choice.unalias())) for choice in field.expressions]
-        lowering.claim(*(choice.args.get("alias") for choice in field.expressions))  # labels
+        lowering.claim(*field.expressions)  # their labels, and their table's alias
         line = lowering.place(field)[1]
         added = [
             Item(name, Expression((), ONE_CONSTANT, (), "unpivot", line))
