@@ -91,7 +91,7 @@ TSQL = Dialect(
         outputs_take=True,
         tables_are_types=False,
         equals_assigns=True,
-        returning=r"output(?=\s+[\w$@'(\"])",
+        returning=r"(?<!into.)(?<!from.)(?<!update.)output(?=\s+[\w$@'(\"])",
         output_clause=True,
         table_hints=True,
         bare_computed_columns=True,

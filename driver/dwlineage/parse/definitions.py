@@ -327,8 +327,8 @@ def read_alter(span: Span) -> list[Action]:
 
 _NOT_A_COLUMN = (
     rf"{_CONSTRAINT}|(?:if (?:not )?exists )?(?:sub)?partition|default|primary|unique|clustering"
-    r"|(?:row access|search optimization|period|range|unused) |(?:index|key"
-    rf"|check) {IDENTIFIER}\s*\Z"
+    rf"|(?:row access|search optimization|period|range|unused)(?! (?:{COMMON_TYPE})\b) "
+    rf"|(?:index|key|check) {IDENTIFIER}\s*\Z"
 )
 
 
