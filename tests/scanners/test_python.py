@@ -206,7 +206,10 @@ def test_steps(frame: str, query: str) -> None:
         ("writeTo('t').append()", "INSERT INTO t BY NAME"),
         ("createOrReplaceTempView('t')", "CREATE OR REPLACE TEMP VIEW t AS"),
         ("write.partitionBy('d').parquet('/out')", "CREATE TABLE IF NOT EXISTS parquet.`/out` AS"),
-        ("write.format('jdbc').options(dbtable='t', password='x').save()", "INSERT INTO t BY NAME"),
+        (
+            "write.format('jdbc').options(dbtable='s.t', password='x').save()",
+            "INSERT INTO s.t BY NAME",
+        ),
     ],
 )
 def test_sinks(sink: str, head: str) -> None:

@@ -283,7 +283,7 @@ class Evaluator(ABC):
         if decisive and doubtful and fetches_in(doubtful[0]):  # `latest or "1900-01-01"`
             return made_of(doubtful[0], *doubtful)
         is_sure = not doubtful or truth(value) is decisive or isinstance(value, Built)
-        return value if is_sure else Unknown("value")
+        return value if is_sure else made_of(Unknown("value"), *doubtful)
 
     def _spread(self, nodes: list[ast.expr], read: Reader) -> tuple[object, ...]:
         values: list[object] = []

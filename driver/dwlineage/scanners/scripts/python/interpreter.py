@@ -12,6 +12,7 @@ from msgspec.structs import astuple, replace
 from dwlineage.dialects import words
 from dwlineage.scanners.scripts.paths import Leave, Paths
 from dwlineage.scanners.scripts.python.expressions import LENDER, Evaluator, decorators, last_name
+from dwlineage.scanners.scripts.python.gates import Gates
 from dwlineage.scanners.scripts.python.modules import Modules
 from dwlineage.scanners.scripts.python.operators import truth
 from dwlineage.scanners.scripts.python.values import (
@@ -24,6 +25,7 @@ from dwlineage.scanners.scripts.python.values import (
     Perhaps,
     Scope,
     Unknown,
+    fetches_in,
     iterated,
     last_word,
 )
@@ -56,12 +58,14 @@ class Interpreter(Evaluator):
         modules: Modules,
         variables: Mapping[str, str],
         quietly: Callable[[], AbstractContextManager[object]] = nullcontext,
+        gates: Gates | None = None,
     ) -> None:
         """`quietly` is held during an import, since the module lists its own statements."""
         super().__init__(paths, modules.lines, variables)
         self.file, self.line = "", 1  # of the code that was given to it to run
         self.used: set[tuple[str, str]] = set()  # other files, each with a function that was called
         self._modules, self._quietly = modules, quietly
+        self._gates = gates or Gates()
         self._import_depth = 0
         self._packages: set[Module] = set()  # that `import a.b.c` passes through
         self._defined: dict[ast.AST, tuple[Function, Class | None]] = {}
@@ -90,7 +94,8 @@ class Interpreter(Evaluator):
             roots = [node for node in uncalled if getattr(node, "name", "") not in mentioned]
             for node in roots or uncalled[-1:]:
                 if node not in self._called:
-                    self.paths.statement(partial(self._run_uncalled, *self._defined[node]))
+                    with self._gates.in_function(is_called=False):
+                        self.paths.statement(partial(self._run_uncalled, *self._defined[node]))
                     self._called.add(node)
 
     def _place_of(self, function: Function) -> tuple[str, str]:
@@ -133,7 +138,7 @@ class Interpreter(Evaluator):
         returned: list[object] = []
         self._calls.append(_Active(node, call.line, returned))
         try:
-            with self.paths.inside(site), suppress(Leave):
+            with self.paths.inside(site), self._gates.in_function(), suppress(Leave):
                 scope = Scope((node, self.paths.context), callee.scope)
                 self._lend(callee, site, scope)
                 self.scope = scope
@@ -212,17 +217,17 @@ class Interpreter(Evaluator):
                 left, right = self.open_value(node.target), self.open_value(node.value)
                 self.assign(node.target, self.operate(node.op, node.lineno, left, right))
             case ast.If():
-                known = truth(self.value(node.test))
+                known = truth(tested := self.value(node.test))
                 arms = [partial(self._run, node.body), partial(self._run, node.orelse)]
-                self.paths.branch(node, arms, None if known is None else int(not known))
+                with self._under(node, tested if known is None else None):
+                    self.paths.branch(node, arms, None if known is None else int(not known))
             case ast.Match():
-                self.value(node.subject)
-                self.paths.branch(node, [partial(self._run, case.body) for case in node.cases])
+                with self._under(node, self.value(node.subject)):
+                    self.paths.branch(node, [partial(self._run, case.body) for case in node.cases])
             case ast.For() | ast.AsyncFor():
                 self._for(node)
             case ast.While():
-                self.value(node.test)
-                with suppress(Leave):
+                with self._under(node, self.value(node.test)), suppress(Leave):
                     self._run(node.body)
                 self._run(node.orelse)
             case ast.With() | ast.AsyncWith():
@@ -242,6 +247,11 @@ class Interpreter(Evaluator):
                 self._define_function(node)
             case ast.ClassDef():
                 self._define_class(node)
+
+    def _under(self, node: ast.stmt, tested: object) -> AbstractContextManager[object]:
+        if not fetches_in(tested):
+            return nullcontext()
+        return self._gates.under(node, self.lines.spot(node.lineno).line)
 
     def _only_reports(self, call: ast.Call) -> bool:
         return _is_plain_message(call) and isinstance(self.value(call.func), Unknown)

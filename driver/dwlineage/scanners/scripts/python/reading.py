@@ -37,7 +37,9 @@ class Reading:
         self, paths: Paths, modules: Modules, code: ast.Module, variables: Mapping[str, str]
     ) -> None:
         self.lines, self.sent, self._code = modules.lines, Sent(paths), code
-        self.program = program = Interpreter(paths, modules, variables, self.sent.quietly)
+        self.program = program = Interpreter(
+            paths, modules, variables, self.sent.quietly, self.sent.gates
+        )
         self.storage = Storage(self.sent, program)
         self.databases = databases = Databases(self.sent, code)
         self.processes = Processes(self.sent, variables)

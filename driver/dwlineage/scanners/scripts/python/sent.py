@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dwlineage.records import Connection, Piece
 from dwlineage.scanners.scripts.findings import Findings
 from dwlineage.scanners.scripts.paths import Paths
+from dwlineage.scanners.scripts.python.gates import Gates
 from dwlineage.scanners.scripts.python.pasted import with_subqueries
 
 _OPENING = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*+"
@@ -26,6 +27,7 @@ class Sent(Findings):
         super().__init__(paths)
         self.quiet: set[int] = set()  # the places in `pieces` of those that were added quietly
         self._is_quiet = False
+        self.gates = Gates()
         # From a fetch's number and a line, the subquery that gives its value.
         self.subquery: Callable[[int, int], str | None] = lambda *_: None
         self._connection: Connection | None = None
@@ -66,6 +68,8 @@ class Sent(Findings):
         defined = None if piece.error or piece.runs else _VIEW.match(piece.text)
         if self._is_quiet and not (defined or _SETTING.match(piece.text)):
             return
+        if not (defined or piece.error) and (gated := self.gates.doubt_about(piece.text)):
+            piece = piece._replace(doubt="; ".join(filter(None, (piece.doubt, gated))))
         rest = piece.text[defined.end() if defined else 0 :].lower()
         read = sorted(self._views.keys() & re.findall(r"\w+", rest)) if self._views else []
         for name in read:
