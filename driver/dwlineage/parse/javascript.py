@@ -226,6 +226,8 @@ class _Script:
             return self._variable(text_of(tree))
         if tree.type in ("assignment_expression", "augmented_assignment_expression"):
             return self._assignment(tree)
+        if tree.type == "update_expression" and parts_of(tree)[0].type == "identifier":
+            return self._count(tree)
         if tree.type == "object" and (command := self._command(tree)):
             return command
         if tree.type == "call_expression":
@@ -246,6 +248,13 @@ class _Script:
             references = (Reference(name), *value.references)
             value = value._replace(references=references, tally=tally, formula=joined)
         self._assign(tree, name, value)
+        return name
+
+    def _count(self, tree: Tree) -> Name:
+        """`i++` or `--i`."""
+        name = self._variable(text_of(tree, "argument"))
+        counted = Operation(text_of(tree, "operator")[0], (Variable(name), "1"))
+        self._assign(tree, name, Expression((Reference(name),), Tally(1, 1), formula=counted))
         return name
 
     def _held(self, tree: Tree, value: Expression) -> Name:

@@ -16,7 +16,7 @@ from dwlineage.resolve.context import Context
 from dwlineage.resolve.driving import Driving
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Environment, Flow
-from dwlineage.resolve.folding import Folding
+from dwlineage.resolve.folding import Folding, counts
 from dwlineage.resolve.mappings import united
 from dwlineage.resolve.relations import Field, Rows, union_of
 from dwlineage.resolve.scope import Scope
@@ -36,10 +36,15 @@ _QUOTED_HOLE = re.compile(
     r"(?<![\w'])(?<!date )(?<!interval )(?<!timestamp )'\$\{:?@?(?:\w+\.)?(\w+)\}'(?!')",
     re.I,
 )
-_LONE_HOLE = re.compile(r"(?<![\w.\"\[}])\$\{:?@?(\w+)\}(?![\w.$])")
+_LONE_HOLE = re.compile(r"(?<![\w.\"\[}])\d*\$\{:?@?(\w+)\}\d*(?![\w.$])")  # Digits were added.
 _HOLE_IN_NAME = re.compile(r"[\[\"`]([\w.#]*(?:\$\{\w+\}[\w.]*)+)[\]\"`]")
 _UNKNOWN_SET_LIST = re.compile(r"(\bset\s+\$\{\w+\})(?=\s*(?:from\b|where\b|;|\Z))", re.I)
 _PARAMETER = re.compile(r"(?:^|,)\s*(@\w+)")
+_BEFORE_A_STATEMENT = (
+    r"\A|;|\b(?:begin|then|else|try|tran|transaction|explain(?:\s+\w+|\s*\([^()]*\))*)"
+    r"|\buse\s+\S+|\bset\s+\w+(?:\s+\S+)?\s+o(?:n|ff)"
+)
+_HOLE_AS_STATEMENT = re.compile(rf"(?:{_BEFORE_A_STATEMENT})\s*\$\{{(\w+)\}}(?![\w.])", re.I)
 _VALUE = "\ue004"  # marks a hole in quotes or of a number: whatever it holds, it is one value
 _VALUES = re.compile(rf"{_VALUE}(\w+){_VALUE}")
 _HOLE_OR_VALUE = re.compile(rf"(?:\$\{{|{_VALUE})(\w+)[}}{_VALUE}]")
@@ -107,7 +112,10 @@ class DynamicSql:
                 end = self.flow.run(nodes, environment) or environment
                 self.flow.environment, self.context.step = outer, step
                 unknown = [each for each in holes if not marks_a_run(each, text, self.variables)]
-                statuses |= self._report([each.statement for each in steps_in(nodes)], unknown)
+                statements = [each.statement for each in steps_in(nodes)]
+                if {each.status for each in statements} == {"skipped"}:
+                    unknown = [each for each in unknown if each in _HOLE_AS_STATEMENT.findall(text)]
+                statuses |= self._report(statements, unknown)
                 self._give_outputs(dynamic, end)
         finally:
             self.depth -= 1
@@ -199,9 +207,13 @@ class DynamicSql:
         return self._unknown[text]
 
     def _number(self, lone: re.Match[str]) -> str:
-        declared = self.variables.declared
-        variable = declared.get(lone[1]) or declared.get(f"@{lone[1]}")
-        return f"{_VALUE}{lone[1]}{_VALUE}" if variable and not variable.is_text else lone[0]
+        is_number = any(map(self._holds_number, (lone[1], f"@{lone[1]}")))
+        return f"{_VALUE}{lone[1]}{_VALUE}" if is_number else lone[0]
+
+    def _holds_number(self, name: str) -> bool:
+        declared = self.variables.declared.get(name)
+        reaching, _ = self.variables.reaching((name,)) or ((), ())
+        return bool(declared and not declared.is_text) or any(counts(it.planned) for it in reaching)
 
     def _parsed(self, text: str, binds_by_name: bool) -> _Reading:
         unknown = self._unknown_in(text)
@@ -277,9 +289,8 @@ class DynamicSql:
 
     def _report(self, statements: list[Statement], unknown: list[str]) -> set[str]:
         statuses: set[str] = {statement.status for statement in statements}
-        if unknown and statuses != {"skipped"}:
-            for name in unknown:
-                self.context.doubt(f"{name} in the dynamic SQL is not known")
+        for name in unknown:
+            self.context.doubt(f"{name} in the dynamic SQL is not known")
         for statement in statements:
             if statement.status == "failed" and not unknown:
                 self.context.doubt(f"in the dynamic SQL: {statement.error}")

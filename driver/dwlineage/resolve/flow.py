@@ -26,6 +26,7 @@ class Assignment:
     arms: Arms = ()
     formulas: dict[str, Formula] | None = None  # by field; empty for NULL, None if not known
     environment: "Environment | None" = None  # what the formulas see
+    planned: Formula | None = None  # of a plain one; known before it is filled
     key: str = ""  # in the environment; it is not the name if the variable is hidden or shared
 
     def __post_init__(self) -> None:

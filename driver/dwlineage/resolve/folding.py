@@ -7,25 +7,31 @@ An unknown piece is written `${name}`, and a parameter of the routine `${:name}`
 import re
 from collections.abc import Hashable, Mapping
 
+from dwlineage.dialects import words
 from dwlineage.model import (
+    Action,
     Formula,
     Generator,
     Inner,
     Item,
     Name,
     Operation,
+    Run,
     Select,
     Union,
     Variable,
 )
 from dwlineage.resolve.flow import Assignment, Environment, Joined
-from dwlineage.resolve.lists import Lists, Lookup, Subscript, one_of
+from dwlineage.resolve.lists import JOINING_LISTS, Lists, Lookup, Subscript, one_of
 from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, hole
 from dwlineage.strings.readings import applied, readings
 from dwlineage.strings.sql import FALSE, TRUE, called
 
 _LONGEST_VALUE = 100
 _HOLE = re.compile(r"\$\{(\w+)\}")
+_KEEPING = JOINING_LISTS | words(
+    "+ || concat concat_ws format if iff iif coalesce nvl isnull ifnull either list element"
+)
 _NAMELESS = {hole(name) for name in ("subquery", "column", "")}
 
 
@@ -62,6 +68,27 @@ def formulas_of(query: object) -> dict[str, Formula] | None:
     return found if any(formula != hole(name) for name, formula in found.items()) else None
 
 
+def plain_formula(action: Action | None) -> Formula | None:
+    """That of `x := value`."""
+    match action:
+        case Run(Select([Item(value=value)], ()), [_]):
+            return value.formula
+    return None
+
+
+def counts(formula: Formula | None) -> bool:
+    """As `i + 1` does."""
+    function, arguments = formula if isinstance(formula, Operation) else ("", ())
+    return function in ("+", "-") and any(
+        isinstance(it, str) and it.isdecimal() for it in arguments
+    )
+
+
+def _changes_each_turn(formula: Formula | None) -> bool:
+    """Does it count or cut, in a loop? A text that only grows shows its shape in one turn."""
+    return counts(formula) or (isinstance(formula, Operation) and formula.function not in _KEEPING)
+
+
 class Folding:
     """Folds the expressions of one statement. None stands for no value: NULL, or none yet."""
 
@@ -70,6 +97,7 @@ class Folding:
         self._lookup, self._constants = lookup, constants
         self._folded: dict[Hashable, Built | None] = {}
         self._begun: set[Assignment] = set()  # and not yet worked out
+        self._circular: set[Assignment] = set()  # They read what they gave in an earlier turn.
         self._reads = 0  # of variables
         # For the name of a hole, the variables and fields whose value it stands for
         self.holders: dict[str, dict[tuple[Assignment, str | None], None]] = {}
@@ -202,10 +230,15 @@ class Folding:
             chooser = assignment
         if is_given:
             return Built.at(f"${{:{'.'.join(filter(None, (assignment.name, member)))}}}")
+        unknown = Built.at(hole(member or assignment.name))
+        if not assignment.is_filled:  # It comes round a loop.
+            if isinstance(assignment.planned, str) and not (member or assignment.member):
+                return self._value(assignment.planned, {}, chooser)
+            return unknown if _changes_each_turn(assignment.planned) else None
         if formulas is None:
-            # One that is not filled yet comes round a loop; a first turn shows the text's shape.
-            unknown = Built.at(hole(member or assignment.name)) if assignment.is_filled else None
             return self._held(unknown, assignment, member)
+        if assignment in self._begun:
+            self._circular.add(assignment)
         key = assignment, member, chooser
         if key not in self._folded:
             self._folded[key] = None  # what it is while it is being worked out
@@ -218,6 +251,8 @@ class Folding:
                 self._begun.add(assignment)
                 reads = self._reads
                 text = self._value(formula, assignment.environment or {}, chooser)
+                if assignment in self._circular and _changes_each_turn(formula):
+                    text = one_of(assignment, [text, unknown])  # in the first turn, and later
                 self._folded[key] = self._held(text, assignment, member, reads == self._reads)
                 self._begun.discard(assignment)
         return self._folded[key]

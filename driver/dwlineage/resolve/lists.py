@@ -21,7 +21,7 @@ from dwlineage.strings.readings import applied
 Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | None]
 
 SPLITTING = words("split string_split string_to_array")
-_JOINING_LISTS = words("array_append array_cat array_concat array_prepend")
+JOINING_LISTS = words("array_append array_cat array_concat array_prepend")
 _NOT_KNOWN = Built.at(hole(""))
 
 
@@ -80,7 +80,7 @@ class Lists:
             return None
         if formula.function == "list":
             return [Entry(each, environment) for each in formula.arguments]
-        if formula.function not in ("||", *_JOINING_LISTS):
+        if formula.function not in ("||", *JOINING_LISTS):
             return None
         parts = [self._added(each, environment) for each in formula.arguments]
         return None if None in parts else [entry for part in parts for entry in part or ()]
@@ -120,7 +120,7 @@ class Lists:
             return self.in_cell(self.value(formula, environment, None) or EMPTY, at)
         if at.is_fixed:
             return _NOT_KNOWN
-        if function not in ("||", *_JOINING_LISTS):
+        if function not in ("||", *JOINING_LISTS):
             return self.value(formula, environment, None)
         parts = [
             self.value(each, environment, at if self._is_list(each, environment, set()) else None)
@@ -157,7 +157,7 @@ class Lists:
         if isinstance(formula, Operation):
             if formula.function == "||":
                 return any(self._is_list(each, environment, seen) for each in formula.arguments)
-            return formula.function in ("list", "array", *SPLITTING, *_JOINING_LISTS)
+            return formula.function in ("list", "array", *SPLITTING, *JOINING_LISTS)
         if not isinstance(formula, Variable):
             return _spells_a_list(formula)
         reaching, _ = self.lookup(formula.name, environment) or ((), ())

@@ -37,7 +37,7 @@ from dwlineage.resolve.flow import (
     is_many,
     narrowed,
 )
-from dwlineage.resolve.folding import Folding, formulas_of
+from dwlineage.resolve.folding import Folding, formulas_of, plain_formula
 from dwlineage.resolve.mappings import (
     DIRECT,
     Shape,
@@ -371,7 +371,7 @@ class Variables:
         adds = ELEMENT in name or len(place.members) > 1
         member = plain(place.members[0]) if place.members else None
         made = self._by_step[step, name] = Assignment(
-            place.name, table, member, adds, key=place.key
+            place.name, table, member, adds, planned=plain_formula(step.action), key=place.key
         )
         return made
 

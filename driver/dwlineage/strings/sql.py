@@ -10,6 +10,7 @@ from dwlineage.strings.readings import applied
 
 TRUE, FALSE = Built.at("true"), Built.at("false")
 _ANY_HOLE = re.compile(r"\$\{:?([^}]*)\}")
+_NUMBER = re.compile(rf"\d+|{_ANY_HOLE.pattern}")  # or what is not known
 _CONVERSION = re.compile(r"%%|%(?:(\d{1,4})\$)?[-\d]*([sILdtT])")
 _MAX_PADDING = 200
 _NUMBER_SIZE = 200  # a string with choices that is larger is not looked at for numbers
@@ -37,12 +38,13 @@ def _quotename(text: Built, quote: Built = EMPTY) -> Built:
 
 def _format(template: Built, *values: Built) -> Built:
     def formatted(plain: Built) -> Built:
-        following = iter(range(len(values)))
+        position = -1
 
         def value(spec: re.Match[str]) -> Built | str:
+            nonlocal position
             if spec[0] == "%%":
                 return "%"
-            position = int(spec[1]) - 1 if spec[1] else next(following, len(values))
+            position = int(spec[1]) - 1 if spec[1] else position + 1
             text = values[position] if 0 <= position < len(values) else Built.at(hole("format"))
             return (
                 _identifier(text) if spec[2] == "I" else _literal(text) if spec[2] in "LT" else text
@@ -63,17 +65,19 @@ def _concat_ws(separator: Built, *parts: Built) -> Built:
 
 def _plus(left: Built, right: Built) -> Built:
     def added(left: Built, right: Built) -> Built:
-        return Built.at(str(int(left.value) + int(right.value)))
+        if left.known and right.known:
+            return Built.at(str(int(left.value) + int(right.value)))
+        return concat([left, right])
 
-    if _is_number(left) and _is_number(right):
+    if _may_be_number(left) and _may_be_number(right):
         return applied(added, left, right)
     return concat([left, right])
 
 
-def _is_number(text: Built) -> bool:
+def _may_be_number(text: Built) -> bool:
     if text.size > _NUMBER_SIZE:
         return False
-    return applied(lambda one: TRUE if one.value.isdecimal() else FALSE, text) == TRUE
+    return applied(lambda one: TRUE if _NUMBER.fullmatch(one.value) else FALSE, text) == TRUE
 
 
 def _part(text: str, start: str, length: str | None = None) -> str:
