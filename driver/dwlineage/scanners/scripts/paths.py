@@ -149,6 +149,17 @@ class Paths:
         finally:
             self.context = outer
 
+    @contextmanager
+    def own_variables(self) -> Iterator[None]:
+        """What is set inside under a name is put back afterwards. Other keys, as of files, stay."""
+        mark = len(self._journal)
+        try:
+            yield
+        finally:
+            for key, value in dict(reversed(self._journal[mark:])).items():
+                if isinstance(key, str):
+                    self.set(key, value)
+
     def statement(self, action: Action) -> None:
         outer, self._variants = self._variants, 1
         try:

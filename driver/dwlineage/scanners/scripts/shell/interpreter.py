@@ -1,8 +1,8 @@
 """Follows a script's control flow, without running anything."""
 
 import re
-from collections.abc import Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import partial
 
@@ -43,7 +43,7 @@ def scan_commands(text: str, first_line: int, variables: Mapping[str, str]) -> l
 class _Interpreter:
     def __init__(self, paths: Paths, variables: Mapping[str, str]) -> None:
         self._paths, self._findings = paths, Findings(paths)
-        self._expander = Expander(paths, variables, self._capture)
+        self._expander = Expander(paths, variables, self._substitute)
         self._commands = Commands(paths, self._expander, self._findings, self._run_code)
         self._functions: dict[str, sh.Function] = {}
         self._defined: dict[sh.Function, bool] = {}  # to whether it has been called
@@ -75,12 +75,15 @@ class _Interpreter:
                 self._simple(node)
             case sh.Block():
                 self._block(node)
+            case sh.Subshell():
+                with self._subshell():
+                    self._run(node.body)
             case sh.Redirected():
                 self._redirected(node)
             case sh.Pipeline():
                 stdin = self._stdin
                 for command in node.commands[:-1]:
-                    stdin = self._capture(command, stdin)
+                    stdin = self._substitute(command, stdin)
                 self._with_streams(node.commands[-1], stdin, self._stdout)
             case sh.If():
                 self._run(node.test)
@@ -118,14 +121,26 @@ class _Interpreter:
         finally:
             self._stdin, self._stdout = outer
 
-    def _capture(self, node: sh.Node, stdin: Built | None = None) -> Built:
+    @contextmanager
+    def _subshell(self) -> Iterator[None]:
+        """Its assignments, its `shift` and its `exit` do not reach the script around it."""
+        arguments = self._expander.arguments
+        try:
+            with self._paths.own_variables(), suppress(Leave):
+                yield
+        finally:
+            self._expander.arguments = arguments
+
+    def _substitute(self, node: sh.Node, stdin: Built | None = None) -> Built:
+        with self._subshell():
+            output = self._capture(node, stdin)
+        return output
+
+    def _capture(self, node: sh.Node, stdin: Built | None) -> Built:
         key = ("output", node, self._paths.context)
-        separators = self._paths.held("IFS")  # It is often set for one substitution.
         self._paths.set(key, EMPTY)
         with suppress(Leave):
             self._with_streams(node, stdin, key)
-        if self._paths.held("IFS") is not separators:
-            self._paths.set("IFS", separators)
         output = self._paths.get(key)
         return output if isinstance(output, Built) else EMPTY
 

@@ -21,6 +21,7 @@ from dwlineage.scanners.scripts.shell.syntax import (
     Redirect,
     Redirected,
     Simple,
+    Subshell,
     Unclosed,
     While,
     Word,
@@ -128,7 +129,7 @@ class _Parser(WordReader):
             words = "let", self.text[start : self.at]
             return Simple([(Literal(each, line, False),) for each in words], line)
         if self._accept("("):
-            return self._closed_by(")")
+            return Subshell(self._closed_by(")"))
         if self._accept("{"):
             return self._closed_by("}")
         if self._accept("!"):
@@ -201,7 +202,7 @@ class _Parser(WordReader):
     def _csh_compound(self) -> Node | None:
         line = self.line
         if self._accept("("):
-            return self._closed_by(")")
+            return Subshell(self._closed_by(")"))
         if self._accept("if"):
             test = self._csh_test()
             if not self._accept("then"):

@@ -69,6 +69,11 @@ class Block:
 
 
 @dataclass(eq=False, slots=True)
+class Subshell:
+    body: Block
+
+
+@dataclass(eq=False, slots=True)
 class If:
     test: "Node"
     then: "Node"
@@ -101,7 +106,7 @@ class Function:
     body: "Node"
 
 
-Node = Simple | Redirected | Pipeline | Block | If | Case | For | While | Function
+Node = Simple | Redirected | Pipeline | Block | Subshell | If | Case | For | While | Function
 
 
 class Unclosed(Exception):
