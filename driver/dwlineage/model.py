@@ -503,6 +503,7 @@ class DropRoutines:
 class Use:
     database: str | None = None
     path: tuple[str, ...] | None = None  # empty: back to the default
+    is_new_session: bool = False  # With no database named, it is in the source's own again.
 
 
 @dataclass(slots=True)

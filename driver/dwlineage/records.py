@@ -151,6 +151,7 @@ class Clues(Record, frozen=True):
     project: SqlProject | None = None
 
 
+RUN_IN = "%database"  # Among the variables of a run: the database that the client is started in.
 RUN_AS_OWN = "%run"  # Another notebook runs this one's cells as if they were its own.
 
 

@@ -43,7 +43,8 @@ def _nodes(piece: Piece, text: Text | None) -> list[Node]:
     dialect = DIALECTS[piece.dialect or DEFAULT]
     statement = Statement(piece.file, piece.line, piece.text, "skipped")
     if session := piece.session:
-        return [Step(statement, Use(session.database, session.path), dialect.name, listed=False)]
+        use = Use(session.database, session.path, is_new_session=True)
+        return [Step(statement, use, dialect.name, listed=False)]
     if piece.error:
         statement.fail(piece.error)
     if piece.error or piece.runs:

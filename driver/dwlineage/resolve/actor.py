@@ -205,7 +205,9 @@ class Actor:
                 self.variables.declare(declared)
                 if self.context.is_package and (declared.row_type or declared.fields):
                     self.ddl.create(self.variables.types.of_package(declared))
-            case model.Use(database, path):
+            case model.Use(database, path, is_new_session):
+                if is_new_session:
+                    self.context.connect(self.context.dialect)
                 self.context.use(database, path)
             case model.CreateSchema() as schema:
                 self.ddl.create_schema(schema)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from dwlineage.dialects import DIALECTS
 from dwlineage.errors import UnreadableError
-from dwlineage.records import Piece, Session
+from dwlineage.records import RUN_IN, Piece, Session
 from dwlineage.scan.lexer import mask
 from dwlineage.scan.placeholders import placeholder
 from dwlineage.scanners.shared.package import Package
@@ -54,14 +54,21 @@ def _readings(package: Package, variables: Mapping[str, str]) -> list[list[Piece
         return [pieces]
 
 
+def _session(package: Package, database: str) -> Piece:
+    """A new one, in the database that the client is started in, if it is given any."""
+    dialect, name = DIALECTS[package.surroundings.dialect], database.lower()
+    is_schema = dialect.syntax.use_names_schema or not dialect.has_databases
+    session = Session(path=(name,)) if name and is_schema else Session(name or None)
+    return Piece("", 1, dialect.name, package.file, session=session)
+
+
 def scan(package: Package) -> None:
     """A script that others run with different values is read once for each."""
-    new_session = Piece("", 1, package.surroundings.dialect, package.file, session=Session())
-    done: list[list[Piece]] = []
+    done: list[tuple[str, list[Piece]]] = []
     for variables in package.surroundings.runs or [{}]:
         for pieces in _readings(package, variables):
-            if pieces not in done:
-                done.append(pieces)
-    for number, pieces in enumerate(done):
+            if (reading := (variables.get(RUN_IN, ""), pieces)) not in done:
+                done.append(reading)
+    for number, (database, pieces) in enumerate(done):
         variant = [each._replace(is_variant=len(done) > 1) for each in pieces]
-        package.add([new_session, *variant] if number else variant)
+        package.add([_session(package, database), *variant] if number or database else variant)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from dwlineage.records import RUN_IN
 from dwlineage.scanners.scripts.findings import SECRET_NAME, Findings, looks_like_sql
 from dwlineage.strings.built import EMPTY, Built, concat, hole
 
@@ -191,9 +192,11 @@ def run_client(
         plain = re.fullmatch(r"[\w${}]+", found.database)
         database = found.database if plain else client.quoted_name.format(found.database)
         findings.statement(f"USE {database}", line, client.dialect)
+    is_known = found.database and "${" not in found.database
+    gives = {**found.defined, RUN_IN: found.database} if is_known else found.defined
     for option, path in found.files:
         if path not in written:
-            findings.runs(f"{name} {option}{path}", path, line, client.dialect, found.defined)
+            findings.runs(f"{name} {option}{path}", path, line, client.dialect, gives)
     table = found.others.get("--destination_table")
     for text in texts:
         text = text.rewritten(_substitute(text.value, client, found.defined))
@@ -201,7 +204,7 @@ def run_client(
             findings.error(f"{name} {table}", line, f"the query that fills {table} is in a file")
         elif table:
             text = text.rewritten(f"INSERT INTO `{table.replace(':', '.')}` BY NAME {text.value}")
-        findings.sql(text, client.dialect, name, line, found.defined)
+        findings.sql(text, client.dialect, name, line, gives)
 
 
 def _substitute(sql: str, client: Client, defined: dict[str, str]) -> str:
