@@ -2,6 +2,7 @@
 
 import pytest
 
+from dwlineage.resolve import repeats
 from fuzzing import analysed, problems_in, write
 
 
@@ -39,3 +40,17 @@ def test_each_further_branch_costs_the_same_number_of_rows(tmp_path):
         assert problems_in(rows) == []
         counts.append(rows["flow"].count("\n"))
     assert counts[2] - counts[1] == counts[1] - counts[0]
+
+
+def test_past_the_limit_of_repeats_each_text_is_still_read_once(product, monkeypatch):
+    monkeypatch.setattr(repeats, "MAX_REPEATS", 5)
+    lines = "".join(
+        f"IF @p = {n} SET @sql = 'INSERT INTO t{n} (a) SELECT b FROM s{n}'; EXEC(@sql);\n"
+        for n in range(8)
+    )
+    head = "CREATE PROCEDURE p @p int AS BEGIN DECLARE @sql nvarchar(max);\n"
+    product.load({"p.sql": f"{head}{lines}END"}, dialect="tsql")
+    assert product.pairs() == {(f"dbo.s{n}.b", f"dbo.t{n}.a") for n in range(8)}
+    # The first four statements repeat 0, 1, 2 and 3 texts.
+    reason = "the dynamic SQL is built in too many ways; only some are read"
+    assert product.problems() == [("p.sql", line, "partial", reason) for line in range(6, 10)]

@@ -19,6 +19,7 @@ from dwlineage.resolve.flow import Environment, Flow
 from dwlineage.resolve.folding import Folding, counts
 from dwlineage.resolve.mappings import united
 from dwlineage.resolve.relations import Field, Rows, union_of
+from dwlineage.resolve.repeats import Repeats
 from dwlineage.resolve.scope import Scope
 from dwlineage.resolve.scratch import marks_a_run
 from dwlineage.resolve.shared import is_in_package
@@ -67,6 +68,7 @@ class DynamicSql:
     depth: int = 0
     _spliced: set[str] = field(default_factory=set)  # the parameters in the text being worked out
     _retries: int = 0
+    _repeats: Repeats = field(default_factory=Repeats)
     _unknown: dict[str, list[str]] = field(default_factory=dict)  # in each of its texts
 
     def rows(self, dynamic: Dynamic, scope: Scope) -> Rows:
@@ -151,7 +153,7 @@ class DynamicSql:
 
         formula, self._spliced, self._retries = dynamic.text.formula, set(), 0
         self._unknown = {}
-        built = folding.built(formula, self.flow.environment)
+        built = self._repeats.built(formula, folding, self.variables, self.flow.environment)
         texts = self._texts([built], is_sound)
         unknown = {name for text in texts for name in self._unknown_in(text)}
         self.driving.spliced |= self._spliced
@@ -159,6 +161,7 @@ class DynamicSql:
             spared = {name for text in texts for name in _VALUES.findall(text)} - unknown
             driven = (values[0] for values in self.driving.values([formula], spared))
             texts = self._texts(dict.fromkeys(driven), is_sound)
+        self._repeats.count(texts)
         if len(texts) > MAX_VARIANTS or not all(texts.values()):
             self.context.doubt("the dynamic SQL is built in too many ways; only some are read")
         # A value that no variable holds alone cannot be followed to its place in the SQL.
