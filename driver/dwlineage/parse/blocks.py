@@ -90,6 +90,7 @@ class Blocks:
         self._numbered_cursors = dbms_sql.NumberedCursors()
         self._block = Block([])
         self._depth = 0
+        self._in_transaction = False  # between Teradata's BT and ET
         self._conditions: dict[str, set[str]] = {}  # the errors that the code gives names to
 
     def inside(self, span: Span) -> "Blocks":
@@ -368,7 +369,11 @@ class Blocks:
             test = condition(span.until(",|as"))
             return if_then(test, [Jump("raise", "assert_failure")])
         if _asserts(word, span):
-            return if_then(only_steps(steps(whole, _read_assertion)), [Jump("raise")])
+            undoes = self.procedural or self._in_transaction
+            rollback = known(whole, [], listed=False) if undoes else []
+            return if_then(only_steps(steps(whole, _read_assertion)), [*rollback, Jump("raise")])
+        if word in ("bt", "et"):
+            self._in_transaction = word == "bt"
         if word in ("return", "pipe"):
             return self._return(word, span, whole)
         if word == "open":

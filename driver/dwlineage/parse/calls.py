@@ -135,6 +135,21 @@ def _word_as_text(argument: Argument) -> Argument:
     return argument._replace(value=constant._replace(formula=name, literal=string_literal(name)))
 
 
+def _call_by_variable(
+    name: Name, status: tuple[Name, ...], values: tuple[Argument, ...], written: str, line: int
+) -> Dynamic:
+    """`EXEC @status = @name …` is the same call as dynamic SQL, which shares its variables."""
+    given = [Argument(fragments.reference(each, line), is_output=True) for each in status]
+    given += [each for each in values if each.value.bare_name]
+    head = "".join(f"{each[0]} = " for each in status)
+    formula = Operation("concat", (f"exec {head}", Variable(name), f" {written}"))
+    return Dynamic(
+        fragments.reference(name, line)._replace(formula=formula),
+        tuple(each._replace(name=each.value.bare_name) for each in given),
+        tuple(position for position, each in enumerate(given) if each.is_output),
+    )
+
+
 def _read_tsql_execute(span: Span) -> Run:
     into = (span.name(),) if span.at(r"@\w+\s*=") else ()
     span.take("=")
@@ -145,15 +160,14 @@ def _read_tsql_execute(span: Span) -> Run:
     is_variable = span.at(r"@\w+(?!\.)") and span.at(NAME)
     name = span.name()
     parts = span.clauses("with result sets|with recompile")
-    entries = parts[""].split()
+    written = parts[""].written
     values = tuple(map(_word_as_text, fragments.arguments(parts[""])))
     if is_variable:
-        text = fragments.reference(name, span.line)
-        return Run(Dynamic(text._replace(formula=Operation("concat", ("exec ", Variable(name))))))
+        return Run(_call_by_variable(name, into, values, written, span.line))
     if name[-1] != "sp_executesql" or not values:
         columns = _result_columns(parts.get("with result sets"))
         return Run(Call(name, values, is_statement=True, columns=columns), into, discards=True)
-    outputs = tuple(n for n, entry in enumerate(entries[2:]) if entry.find("out|output"))
+    outputs = tuple(n for n, each in enumerate(values[2:]) if each.is_output)
     if values[0].name in ("@params", "@parameters") and values[1:]:
         values = (values[1], values[0], *values[2:])
     parameters = values[1].value if values[1:] else None

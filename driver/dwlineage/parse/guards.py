@@ -178,7 +178,7 @@ class _Body:
             case Package(_, body):
                 _Body().read([body])
             case Run() as run if run.into:
-                self.errors.note(run)
+                self.errors.note(run, self.after_error)
                 if run.fetches or run.opens:
                     self.fetched[run.fetches or run.into[0][-1]] = step
                 loop = self._innermost_loop() if run.fetches or run.opens else None

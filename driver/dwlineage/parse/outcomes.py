@@ -16,6 +16,7 @@ from dwlineage.model import (
     Risk,
     Run,
     Select,
+    Star,
     Step,
 )
 from dwlineage.parse.span import Span
@@ -24,8 +25,10 @@ _CURSOR_STATE = re.compile(r"(?<![\w$#.]):?(?:[\w$#]+\.)*([\w$#]+)\s*%\s*(?:not)
 _CURRENT_OF = re.compile(r"(?i)\bwhere\s+current\s+of\s+(?:global\s+)?([\w$#@]+)")
 _TELLS_OF_ERROR = re.compile(r"(?i)sqlerrm|sqlcode|sqlstate|error_|diagnostics|^(?:rollback|print)")
 _GIVES_UP = re.compile(r"(?i)raise(?!\s+(?:notice|info|log|debug|warning))|throw|(?:re)?signal")
-_ROLLBACK = re.compile(r"(?i)rollback\b")
-_NEW_TRANSACTION = re.compile(r"(?i)commit\b|(?:begin|start)\s+tran|save(?:point|\s+tran)")
+_ROLLBACK = re.compile(r"(?i)(?:rollback|abort)\b")
+_NEW_TRANSACTION = re.compile(
+    r"(?i)(?:commit|bt|et)\b|(?:begin|start)\s+tran|save(?:point|\s+tran)"
+)
 _SELECT = re.compile(r"(?i)[(\s]*(?:sel|select|with)\b")
 _FINDS_ROWS = re.compile(
     r"(?i)[(\s]*(?:sel|select|with|perform|insert|update|delete|merge|fetch|for|execute\s+imm\w+)\b"
@@ -162,13 +165,17 @@ def _gives_one_row(run: Run) -> bool:
     return not query.sources or any(AGGREGATES.intersection(it.tally.functions) for it in values)
 
 
+def _is_zero(item: Item | Star) -> bool:
+    return isinstance(item, Item) and item.value.literal == "0"
+
+
 class ErrorChecks:
     """Tells the tests that only ask whether something has failed. No data decides those."""
 
     def __init__(self) -> None:
         self._holders: set[str] = set()  # the variables that were last given an error's code
 
-    def note(self, run: Run) -> None:
+    def note(self, run: Run, after_error: bool) -> None:
         if isinstance(run.query, Call):  # What its routine returns may depend on data.
             self._holders.discard(run.into[0][0])
         elif isinstance(run.query, Select) and len(run.query.items) == len(run.into):
@@ -176,7 +183,7 @@ class ErrorChecks:
                 references = item.value.references if isinstance(item, Item) else ()
                 if references and all(self._is_error(each.name) for each in references):
                     self._holders.add(name[0])
-                elif references or run.query.sources:
+                elif references or run.query.sources or not (after_error or _is_zero(item)):
                     self._holders.discard(name[0])
 
     def _is_error(self, name: Name) -> bool:
