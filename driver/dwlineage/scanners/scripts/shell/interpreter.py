@@ -174,6 +174,13 @@ class _Interpreter:
     def _truth(self, test: sh.Node) -> bool | None:
         while isinstance(test, sh.Block) and len(test.commands) == 1:
             test = test.commands[0]
+        match test:
+            case sh.If(first, second, sh.Block([])):  # first && second
+                both = self._truth(first), self._truth(second)
+                return None if None in both else all(both)
+            case sh.If(first, sh.Block([]), second):  # first || second
+                both = self._truth(first), self._truth(second)
+                return None if None in both else any(both)
         if not isinstance(test, sh.Simple) or not test.words:
             return None
         opener = sh.bare(test.words[0])
