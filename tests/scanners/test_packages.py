@@ -59,3 +59,12 @@ def test_upstream_names_the_package_and_the_procedure_that_feeds_it(product):
     assert "shop.sales.shops.sign" in tree
     assert "(Sales.dtsx:" in tree
     assert "read at shop.sql:3" in tree
+
+
+def test_a_default_names_no_table_once_the_workflow_assigns_the_variable(reused_product):
+    _, files = read_case(CASES["etl-informatica-workflow"])
+    mapping = '<MAPPING NAME="m_load">'
+    declared = f'{mapping}<MAPPINGVARIABLE NAME="$$PERIOD" DEFAULTVALUE="0"/>'
+    text = files["wf_pay.xml"].decode().replace(mapping, declared)
+    reused_product.load({"wf_pay.xml": text.replace("PAY_$$YEAR", "PAY_$$PERIOD")})
+    assert any("pay_${period} has no value" in error for *_, error in reused_product.problems())

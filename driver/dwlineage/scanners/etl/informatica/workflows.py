@@ -167,7 +167,7 @@ class Workflows:
         flow = Flow(self._repository, session, self._job(owner, path), mapping)
         defaults = {key_of(each.name): each.get("DEFAULTVALUE") for each in flow.declared}
         parameters.texts = {
-            **{name: text for name, text in defaults.items() if text},
+            **{name: text for name, text in defaults.items() if text and name not in carried},
             **from_file(package, file, owner.folder, path),
             **{key_of(name): text for name, text in package.variables.items()},
         }

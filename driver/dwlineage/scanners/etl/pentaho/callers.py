@@ -3,12 +3,10 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from dwlineage.errors import UnreadableError
-from dwlineage.scan.decode import read_text
-from dwlineage.scanners.etl.pentaho.documents import Document, callee_of
+from dwlineage.scanners.etl.pentaho.documents import Document, callee_of, skimmed
 from dwlineage.scanners.etl.pentaho.jobs import entries_of, hops_of
 from dwlineage.scanners.etl.pentaho.variables import has_variable
 from dwlineage.scanners.shared.markup import Element
@@ -25,23 +23,17 @@ def _stem(path: str) -> str:
     return re.sub(r"\.k(?:tr|jb)$", "", PurePosixPath(path.replace("\\", "/")).name.strip().lower())
 
 
-@lru_cache(maxsize=20_000)
-def _stems_in(path: Path, encoding: str | None, _version: tuple[int, int]) -> frozenset[str]:
-    named = _NAMED.findall(read_text(path, encoding))
-    return frozenset(_stem(html.unescape(each)) for each in named)
+def _stems_in(text: str) -> frozenset[str]:
+    return frozenset(_stem(html.unescape(each)) for each in _NAMED.findall(text))
 
 
 def _mentioning(package: Package, file: str, pattern: str) -> Iterator[Document]:
-    source = package.surroundings.root
     stem = _stem(file)
     for other in package.neighbours(pattern):
         try:
-            status = (source / other).stat()
-            version = (status.st_mtime_ns, status.st_size)
-            stems = _stems_in(source / other, package.surroundings.encoding, version)
-            if other != file and stem in stems:
+            if other != file and stem in skimmed(package, other, _stems_in):
                 yield Document(package, other, package.xml(other))
-        except (OSError, UnreadableError):
+        except UnreadableError:
             continue  # That file reports it.
 
 

@@ -5,17 +5,21 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 
+from dwlineage.errors import UnreadableError
 from dwlineage.records import Connection, Place
+from dwlineage.scan.decode import read_text
 from dwlineage.scanners.etl.pentaho import connections
 from dwlineage.scanners.etl.pentaho.variables import as_name, filled, properties, with_plain_holes
 from dwlineage.scanners.shared import values
 from dwlineage.scanners.shared.markup import Element
 from dwlineage.scanners.shared.package import Package
 
+Skim = Callable[[str], frozenset[str]]
 _HERE = re.compile(
     r"(?i)(?:\$\{|%%)Internal\.(?:Entry\.Current|\w+\.Filename|\w+\.Repository)\.Directory(?:\}|%%)"
 )
@@ -48,6 +52,22 @@ def callee_of(starter: Element) -> str:
     return posixpath.join(folder, name.removesuffix(suffix) + suffix)
 
 
+@lru_cache(maxsize=20_000)
+def _skimmed(path: Path, encoding: str | None, skim: Skim, _version: object) -> frozenset[str]:
+    return skim(read_text(path, encoding))
+
+
+def skimmed(package: Package, file: str, skim: Skim) -> frozenset[str]:
+    """The names that `skim` finds in a file. Many files ask, so the answer is kept."""
+    path = package.surroundings.root / file
+    try:
+        status = path.stat()
+        version = (status.st_mtime_ns, status.st_size)
+        return _skimmed(path, package.surroundings.encoding, skim, version)
+    except (OSError, UnreadableError):
+        return frozenset()  # That file reports it.
+
+
 @dataclass(frozen=True)
 class Document:
     package: Package
@@ -77,6 +97,20 @@ class Document:
     def setting(self, pairs: Iterable[tuple[str, str]]) -> Document:
         assigned = {name.lower(): self.fill(value) for name, value in pairs}
         return replace(self, assigned={**self.assigned, **assigned})
+
+    def without(self, names: Iterable[str]) -> Document:
+        """These variables are known only when it runs: no default holds."""
+        holes = {name.lower(): "${" + name + "}" for name in names}
+        return replace(self, assigned={**self.assigned, **holes}) if holes else self
+
+    def joined(self, other: Document) -> Document:
+        """Where two ways through a job meet. A value that only one of them has is kept."""
+        if other is self:
+            return self
+        own, others = self.variables, other.variables
+        both = replace(self, assigned={**other.assigned, **self.assigned})
+        shared = (name for name in both.assigned if name in own and name in others)
+        return both.without(name for name in shared if own[name] != others[name])
 
     def fill(self, text: str) -> str:
         return filled(text, self.variables) if "${" in text or "%%" in text else text

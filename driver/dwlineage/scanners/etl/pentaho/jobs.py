@@ -1,12 +1,14 @@
 """A job's entries run SQL, and start transformations and other jobs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
 
 from dwlineage.dialects import words
 from dwlineage.errors import UnreadableError
 from dwlineage.records import Place
-from dwlineage.scanners.etl.pentaho.documents import Document, callee_of, is_set
+from dwlineage.scanners.etl.pentaho.documents import Document, callee_of, is_set, skimmed
 from dwlineage.scanners.etl.pentaho.order import reached
 from dwlineage.scanners.etl.pentaho.variables import has_variable, properties
 from dwlineage.scanners.shared import values
@@ -34,15 +36,32 @@ def _assignments(job: Document, entry: Element) -> dict[str, str]:
     return found | {each.value("variable_name"): each.value("variable_value") for each in fields}
 
 
+def _set_from_rows(transformation: str) -> frozenset[str]:
+    return frozenset(re.findall(r"<variable_name>\s*([^<\s]+)", transformation))
+
+
+def _after(job: Document, entry: Element) -> Document:
+    if entry.value("type") == "SET_VARIABLES":
+        return job.setting(_assignments(job, entry).items())
+    file = job.locate(callee_of(entry)) if entry.value("type") == "TRANS" else None
+    return job.without(sorted(skimmed(job.package, file, _set_from_rows))) if file else job
+
+
 def entries_of(job: Document) -> Iterator[tuple[Element, Document]]:
     """Those that the start leads to, in order, each with the variables that are set by then."""
     entries = {each.value("name"): each for each in job.root.all("entries/entry")}
     starts = [name for name, each in entries.items() if is_set(each, "start")]
-    for name in reached(starts or entries, hops_of(job.root)):
-        if (entry := entries.get(name)) is not None:
-            if entry.value("type") == "SET_VARIABLES":
-                job = job.setting(_assignments(job, entry).items())
-            yield entry, job
+    hops, earlier = hops_of(job.root), defaultdict(list)
+    for source, target in hops:
+        earlier[target].append(source)
+    order = [name for name in reached(starts or entries, hops) if name in entries]
+    before: dict[str, Document] = {}
+    after: dict[str, Document] = {}
+    for name in order * 2:  # The second time, what a loop has changed reaches its start.
+        ways = [after[each] for each in earlier[name] if each in after]
+        before[name] = reduce(Document.joined, ways or [job])
+        after[name] = _after(before[name], entries[name])
+    return ((entries[name], before[name]) for name in order)
 
 
 def read_job(job: Document) -> None:

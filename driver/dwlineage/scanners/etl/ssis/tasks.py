@@ -20,6 +20,7 @@ _MOVES_NO_ROWS = re.compile(
     r"(?i)filesystem|sendmail|ftp|dbmaintenance|dataprofiling|cdccontrol|wmi|asprocess|asexecute"
     r"|transfer(?:logins|jobs|error)"
 )
+_ASSIGNMENT = re.compile(r"\s*@\[?((?:\$?\w+::)?\w+)\]?\s*:?=(.*)", re.S)
 _TOUCHES_DATA = re.compile(r"(?:Sql|OleDb|Odbc|Oracle)(?:Command|DataAdapter)|SqlBulkCopy")
 
 
@@ -33,6 +34,19 @@ def _predecessors(container: Element, tasks: list[Element]) -> dict[Element, lis
         if first is not None and second is not None:
             before[second].append(first)
     return before
+
+
+def _changed_by(loop: Element) -> list[str]:
+    """The variables that one round of a loop may leave changed for the next."""
+    if not (setting(loop, "EvalExpression") or loop.all("ForEachEnumerator")):
+        return []
+    steps = [each.get("Expression", "") for each in loop.below("ExpressionTask")]
+    targets = map(_ASSIGNMENT.match, [setting(loop, "AssignExpression"), *steps])
+    names = [found[1] for found in targets if found]
+    names += [each.get("DtsVariableName", "") for each in loop.below("ResultBinding")]
+    for script in loop.below("ScriptProject"):
+        names += script.get("ReadWriteVariables", "").split(",")
+    return list(filter(None, names))
 
 
 class ControlFlow:
@@ -70,8 +84,8 @@ class ControlFlow:
 
     def _looped(self, loop: Element, variables: Variables) -> Variables:
         """The variables that a loop sets for each round."""
-        if counter := re.match(r"\s*@\[?([\w:$]+)", setting(loop, "AssignExpression")):
-            variables = variables.assigned(counter[1], Assignment())
+        for name in _changed_by(loop):
+            variables = variables.may_be_changed(name)
         said = {
             key: value
             for each in loop.all("ForEachEnumerator/ObjectData//*")
@@ -109,11 +123,13 @@ class ControlFlow:
             self._child(task, data, title, variables)
             return variables
         with package.step(title, task.line) as step:
-            if data.tag == "ExpressionTask":
-                target, _, expression = data.get("Expression", "").partition("=")
+            if data.tag == "ExpressionTask" and (
+                found := _ASSIGNMENT.match(data.get("Expression", ""))
+            ):
+                target, expression = found.groups()
                 value = variables.expressions().value(expression)
                 assignment = Assignment(variables.evaluated(expression), value)
-                return variables.assigned(target.strip(" \r\n\t@[]"), assignment)
+                return variables.assigned(target, assignment)
             if data.tag == "BulkInsertTaskData":
                 source = self._managers.find(variables, data.get("SourceConnectionName", ""))
                 manager = self._managers.find(variables, data.get("DestinationConnectionName", ""))

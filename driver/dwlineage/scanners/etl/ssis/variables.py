@@ -110,6 +110,11 @@ class Variables:
     def assigned(self, name: str, assignment: Assignment) -> Variables:
         return self._with([replace(self.find(name), assignments=(assignment,))])
 
+    def may_be_changed(self, name: str) -> Variables:
+        """Its text is no longer known, though it may still hold the data that it had."""
+        variable = self.find(name)
+        return self._with([replace(variable, assignments=(*variable.assignments, Assignment()))])
+
     def merged(self, others: Iterable[Variables], before: Variables) -> Variables:
         """After branches that all start from `before`, and of which each may have run."""
         changed: dict[str, list[Variable]] = {}
