@@ -98,3 +98,31 @@ def test_dependencies_are_a_schedule(product, waits, gaps):
     (product.folder / "main/child.json").write_text(CHILD[:-40])
     with pytest.raises(LineageError, match=r"child\.json:\d+: the JSON is broken"):
         load_schedule(product.connection, [product.folder / "main"], None, None)
+
+
+def test_a_parameter_given_as_text_has_its_declared_type(reused_product):
+    test = "@{if(and(pipeline().parameters.full, true), 'a', 'b')}"
+    size = "@{if(equals(pipeline().parameters.n, 1), 'one', 'many')}"
+    plain = "@{if(pipeline().parameters.full, 'a', 'b')}"
+    fill = script("Fill", f"INSERT INTO s.{size} (x) SELECT y FROM s.{test}{plain}")
+    parameters = {"full": {"type": "bool"}, "n": {"type": "int"}}
+    main = json.dumps({"properties": {"activities": [fill], "parameters": parameters}})
+    reused_product.load({"main.json": main}, variables={"full": "false", "n": "1"})
+    assert reused_product.pairs() == {("s.bb.y", "s.one.x")}
+
+
+@pytest.mark.parametrize(
+    ("items", "tables"), [("@createArray('a', 'b')", "t1 t2"), ("@activity('Files').output", "")]
+)
+def test_a_counter_is_known_only_over_a_known_list(reused_product, items, tables):
+    body = [
+        script("Fill", "INSERT INTO s.t@{variables('n')} (x) SELECT y FROM s.a"),
+        activity("Add", "SetVariable", "Fill", variableName="m", value="@add(variables('n'), 1)"),
+        activity("Set", "SetVariable", "Add", variableName="n", value="@variables('m')"),
+    ]
+    start = activity("Start", "SetVariable", variableName="n", value="1")
+    loop = activity("Each", "ForEach", "Start", items=items, activities=body)
+    reused_product.load({"main.json": pipeline(start, loop)})
+    known = {target for _, target in reused_product.pairs() if target[3].isdigit()}
+    assert known == {f"s.{table}.x" for table in tables.split()}
+    assert bool(reused_product.problems()) == (not tables)

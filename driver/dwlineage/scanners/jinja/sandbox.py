@@ -4,7 +4,7 @@ A template sees only the names that it is given. It has no files, environment or
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import wraps
 from typing import Any
 
@@ -22,6 +22,9 @@ MAX_STEPS = 500_000  # rounds of loops, calls and operations in one rendering
 MAX_SIZE = 1 << 23  # of the SQL, and of any text or list on the way
 MAX_INCLUDES = 500  # in one rendering
 _NO_TEXT = re.compile(r"[\0\x1a\ufeff\ud800-\udfff]")  # blanked, as in any script
+_SEEKS = re.compile(
+    r"replace|trim|[lr]?strip|remove\w+|r?(?:split|partition|find)|(?:start|end)swith"
+)
 _ITEMS_PER_STEP = 200
 _TESTS_OF_TYPE = "defined undefined none string number integer mapping sequence true false boolean"
 
@@ -36,6 +39,11 @@ class Refusal(UnreadableError):
 
 class Return(Exception):
     """Ends a macro with a value in place of its text."""
+
+
+def _seeks_unknown(function: str, arguments: Sequence[object]) -> bool:
+    """Then it is not known what the function finds in its text."""
+    return bool(arguments and isinstance(arguments[0], Unknown) and _SEEKS.fullmatch(function))
 
 
 class _Guards(NodeTransformer):
@@ -149,6 +157,8 @@ class Sandbox(SandboxedEnvironment):
         if isinstance(callee, Unknown):
             return callee(*arguments, **{it: keywords[it] for it in keywords if it[0] != "_"})
         if isinstance(getattr(callee, "__self__", None), str):
+            if _seeks_unknown(callee.__name__, arguments):
+                return derived(arguments[0], f"{callee.__name__} in {callee.__self__}")
             arguments = tuple(str(it) if isinstance(it, Unknown) else it for it in arguments)
         try:
             return self._counted(super().call(context, callee, *arguments, **keywords))
@@ -172,6 +182,8 @@ class Sandbox(SandboxedEnvironment):
                 return others[0]
             if isinstance(value, Unknown):
                 return derived(value, f"{name}{others}")
+            if _seeks_unknown(name, others):
+                return derived(others[0], f"{name} in {value}")
             return self._counted(function(*map(self._counted, arguments), **keywords))
 
         self.filters[name] = guarded

@@ -1,11 +1,14 @@
 """The string that an expression in a tool's own language builds."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dwlineage.scanners.shared.expressions import Language, Token, nested, split, written
 from dwlineage.strings.built import Built, TooLarge, concat, either, hole
 from dwlineage.strings.sql import called
+
+_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,18 @@ class Texts:
         if len(cases) > 1:
             tests = [test for case in cases for test in case[:-1]]
             return self._one_of(tests, [case[-1] for case in cases])
-        return concat(map(self._term, split(tokens, ["&", "+"])))
+        return concat(self._sum(split(part, ["+"])) for part in split(tokens, ["&"]))
+
+    def _sum(self, operands: list[list[Token]]) -> Built:
+        """`+` adds numbers and joins texts. A number that is written out shows which is meant."""
+        values = list(map(self._term, operands))
+        kinds = {each[0].kind for each in operands if each}
+        if len(values) < 2 or "string" in kinds or ("cast" in kinds and "number" not in kinds):
+            return concat(values)
+        numbers = [it.value for it in values if it.is_plain and _NUMBER.fullmatch(it.value)]
+        if len(numbers) == len(values):
+            return Built.at(str(sum(map(int, numbers))) if "number" in kinds else hole("value"))
+        return called("value", values) if "number" in kinds else concat(values)
 
     def _one_of(self, tests: Sequence[list[Token]], results: Sequence[list[Token]]) -> Built:
         """Choices with the same tests take the same arm."""

@@ -10,7 +10,7 @@ from dwlineage.errors import UnreadableError
 from dwlineage.scanners.etl.adf.factory import Resource
 from dwlineage.scanners.etl.adf.functions import MAX_ITEMS, called
 from dwlineage.scanners.etl.adf.scope import Assignment, Scope, one_of
-from dwlineage.scanners.etl.adf.unknowns import as_text, identity, is_known, unknown
+from dwlineage.scanners.etl.adf.unknowns import as_text, identity, is_hole, is_known, unknown
 from dwlineage.scanners.shared.documents import Json, member, members, string
 from dwlineage.scanners.shared.located import line_of
 
@@ -160,6 +160,11 @@ def _items(scope: Scope, setting: object) -> list[object]:
     return list(items.values())
 
 
+def _set_in(loop: Activity) -> list[str]:
+    setters = (each for each in below(loop.arms()[0]) if each.type == "SetVariable")
+    return [string(each.settings, "variableName") for each in setters]
+
+
 def _kept(scope: Scope, settings: Json) -> object:
     """The output of a Filter. An item stays unless it is sure to fail the test."""
     items = scope.value(settings.get("items"))
@@ -237,16 +242,19 @@ class Walk:
     def _for_each(self, loop: Activity, outer: Scope) -> Scope:
         items = [unknown("item")] if self._takes_all else _items(outer, loop.settings.get("items"))
         scope = outer
+        if any(map(is_hole, items)):  # One round may stand for many, so counters are unknown.
+            for name in _set_in(loop):
+                before = outer.variables.get(name.lower())
+                if before and as_text(before.value(outer.choices)).isdecimal():
+                    scope = _assigned(scope, name.lower(), _always(unknown(name)))
         for item in items:
             scope = self._sequence(loop.arms()[0], replace(scope, item=item))
         return replace(scope, item=outer.item)
 
     def _until(self, loop: Activity, scope: Scope) -> Scope:
         """A variable that the loop sets has another value in each round."""
-        for each in below(loop.arms()[0]):
-            if each.type == "SetVariable":
-                name = string(each.settings, "variableName")
-                scope = _assigned(scope, name.lower(), _always(unknown(name)))
+        for name in _set_in(loop):
+            scope = _assigned(scope, name.lower(), _always(unknown(name)))
         return self._sequence(loop.arms()[0], scope)
 
 

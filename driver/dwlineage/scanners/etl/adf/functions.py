@@ -53,6 +53,8 @@ def _union(*parts: Any) -> object:
 
 
 def _format(text: str, *values: object) -> str:
+    if re.search(r"\{\d+[:,]", text):  # a width or a pattern for the value
+        return unknown("format", *values)
     return re.sub(r"\{(\d+)\}", lambda place: as_text(values[int(place[1])]), text)
 
 
@@ -66,7 +68,7 @@ def _connective(settled_by: bool) -> Callable[..., object]:
 
 
 def _contains(whole: Any, part: Any) -> object:
-    if isinstance(whole, dict):
+    if isinstance(whole, dict) and is_known(part):
         return part.lower() in map(str.lower, whole)
     is_sure = is_known([whole, part]) or (is_known(part) and not is_hole(whole) and part in whole)
     return part in whole if is_sure else unknown("test", whole, part)
@@ -79,12 +81,17 @@ def _edited(function: Callable[..., Built]) -> Callable[..., str]:
     return result
 
 
+def _replace(text: object, old: object, new: object) -> str:
+    return _edited(replace)(text, old, new) if is_known(old) else unknown("", text, old, new)
+
+
 def _array(value: object) -> object:
     return value if isinstance(value, list) or is_hole(value) else [value]
 
 
 def _split(text: str, separator: str) -> object:
-    return text if is_hole(text) else text.split(separator)
+    is_sure = is_known(separator) and not is_hole(text)
+    return text.split(separator) if is_sure else unknown("", text, separator)
 
 
 def _of_list(function: Callable[..., object]) -> Callable[..., object]:
@@ -106,7 +113,7 @@ _TOLERANT: dict[str, Callable[..., object]] = {
     "tolower": _edited(lower),
     "toupper": _edited(upper),
     "trim": str.strip,
-    "replace": _edited(replace),
+    "replace": _replace,
     "format": _format,
     "split": _split,
     "join": _of_list(joined),

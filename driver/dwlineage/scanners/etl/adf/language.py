@@ -22,6 +22,8 @@ from dwlineage.strings.built import hole
 _LANGUAGE = Language(name=r"[^\W\d][\w$]*|\$\w+", string=r"'(?:[^']|'')*+'")
 _INTERPOLATION = re.compile(r"@(@)(?=\{)|@\{((?:'[^']*'|[^}'])*+)\}")
 _LITERALS = {"true": True, "false": False, "null": None}
+# Of the objects that these give, all members are listed. A run adds its own to `pipeline()`.
+_WHOLLY_KNOWN = ("item", "json", "variables")
 
 # Gives the number of the arm to take, from the branch and the number of its arms. None: no arm.
 Choose = Callable[[Hashable, int], int | None]
@@ -30,6 +32,10 @@ Choose = Callable[[Hashable, int], int | None]
 @lru_cache(maxsize=4096)
 def _tokens(code: str) -> list[Token]:
     return nested(code, _LANGUAGE)
+
+
+def _lacks(whole: object, key: object) -> bool:
+    return whole is None or (isinstance(whole, dict) and called("contains", [whole, key]) is False)
 
 
 def _member_of_hole(whole: str, key: str) -> str:
@@ -81,12 +87,15 @@ class Evaluator:
 
     def _term(self, tokens: list[Token]) -> object:
         value, rest = self._start(tokens)
+        is_optional = False
         for token in rest:
-            if token.word == "[":
-                value = self._member(value, self._term(token.inside or []))
-            elif token.kind in ("name", "number"):
-                value = self._member(value, token.text.lstrip("."))
-            elif token.word not in (".", "?"):
+            if token.word == "[" or token.kind in ("name", "number"):
+                key = self._term(token.inside) if token.inside else token.text.lstrip(".")
+                is_null = is_optional and tokens[0].word in _WHOLLY_KNOWN and _lacks(value, key)
+                value, is_optional = None if is_null else self._member(value, key), False
+            elif token.word == "?":
+                is_optional = True
+            elif token.word != ".":
                 raise UnreadableError(f"an expression has {token.text} where it should end")
         return value
 

@@ -16,6 +16,7 @@ from dwlineage.scanners.shared.variables import is_secret
 
 MAX_READINGS = 32  # of one activity, for the tests in its expressions
 _SWITCH = re.compile(r"equals\(pipeline\(\)\.parameters\.(\w+),(?:'[^']+'|\d+)\)", re.I)
+_FROM_TEXT = {"array": "json", "object": "json", "bool": "bool", "int": "json"}  # by type
 _TRIGGER_TIMES = ("startTime", "scheduledTime", "windowStartTime", "windowEndTime")
 
 
@@ -95,7 +96,8 @@ def parameters_of(resource: Resource, arguments: Json, given: Mapping[str, str])
         default = unknown(name) if default in (None, "") or kind == "bool" else default
         value = passed.get(key, "" if declared.get("defaultValue") == "" and passed else default)
         value = given.get(key, value) if key not in passed or value == unknown(name) else value
-        value = called("json", [value]) if kind in ("array", "object") else value
+        if kind in _FROM_TEXT and isinstance(value, str):
+            value = called(_FROM_TEXT[kind], [value])
         values[key] = unknown(name) if is_secret(name) or kind == "securestring" else value
     return values
 

@@ -42,9 +42,9 @@ _OWN: dict[str, Callable[..., object]] = {
     "notequals": lambda left, right: left != right,
     "equalsignorecase": lambda left, right: left.lower() == right.lower(),
     "in": lambda items, item: item in items,
-    "left": lambda text, length: text[:length],
-    "right": lambda text, length: text[-length:],
-    "substring": lambda text, start, length=None: text[max(start - 1, 0) :][:length],
+    "left": lambda text, length: text[: max(length, 0)],
+    "right": lambda text, length: text[-length:] if length > 0 else "",
+    "substring": lambda text, start, length=None: text[start - (start > 0) :][:length],
     "instr": lambda text, part: text.find(part) + 1,
     "locate": lambda part, text: text.find(part) + 1,
     "startswith": str.startswith,
@@ -131,6 +131,6 @@ def _as_constant(passed: Code) -> str:
 
 
 def _plus(left: object, right: object) -> object:
-    if isinstance(left, int) and isinstance(right, int):
-        return left + right
-    return called("concat", [left, right])
+    """A number that a pipeline passes arrives as text."""
+    has_number = isinstance(left, int) or isinstance(right, int)
+    return called("add" if has_number else "concat", [left, right])

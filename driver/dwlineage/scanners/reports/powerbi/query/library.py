@@ -39,17 +39,22 @@ _AGGREGATES = words(
     "List.Product List.StandardDeviation List.Percentile"
 )
 _UNCHANGED = words("Value.ReplaceType Value.Buffer List.Buffer Binary.Buffer Value.ReplaceMetadata")
-_OF_TEXTS: dict[str, Callable[..., str]] = {
+
+
+def _replaced(text: str, old: str = "", new: str = "", *_: str) -> str | None:
+    is_sure = old and "${" not in old and text.count(old) * len(new) < MAX_TEXT
+    return text.replace(old, new) if is_sure else None
+
+
+_OF_TEXTS: dict[str, Callable[..., str | None]] = {
     "Text.From": lambda text, *_: text,
-    "Number.ToText": lambda text, *_: text,
+    "Number.ToText": lambda text, *pattern: None if pattern else text,
     "Text.Upper": lambda text, *_: text if "${" in text else text.upper(),
     "Text.Lower": lambda text, *_: text.lower(),
     "Text.Proper": lambda text, *_: text.title(),
-    "Text.Trim": lambda text, *_: text.strip(),
+    "Text.Trim": lambda text, cut=None, *_: None if "${" in (cut or "") else text.strip(cut),
     "Text.Clean": lambda text, *_: text,
-    "Text.Replace": lambda text, old="", new="", *_: (
-        text.replace(old, new) if old and text.count(old) * len(new) < MAX_TEXT else text
-    ),
+    "Text.Replace": _replaced,
 }
 _COMPARISONS = words("= <> < > <= >=")
 
@@ -121,7 +126,7 @@ def called(
         return operation(["&"] * max(1, len(first) - 1), first)
     text = None
     if name == "Text.Combine" and isinstance(first, list):
-        text = _joined(first, text_of(second) or "")
+        text = _joined(first, text_or_hole(second) if arguments[1:] else "")
     elif name in _OF_TEXTS and text_of(first) is not None:
         text = _OF_TEXTS[name](*map(text_or_hole, arguments))
     is_aggregate = name in _AGGREGATES and not isinstance(first, list)
