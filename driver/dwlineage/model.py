@@ -172,7 +172,7 @@ class Star(Record, frozen=True, gc=False):
     without: tuple[str, ...] = ()
     replaced: tuple[Item, ...] = ()
     renamed: tuple[tuple[str, str], ...] = ()
-    like: str | None = None  # the pattern of ILIKE that the names must match
+    like: str | None = None  # a regular expression that the names must match
     of_record: bool = False  # as in `(f(x)).*`
 
 

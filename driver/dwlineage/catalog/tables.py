@@ -242,4 +242,6 @@ class Tables:
         if asker not in rivals or (winner := self._winner(key)) == asker:
             return True, None
         differs = rivals[winner].fingerprint != rivals[asker].fingerprint
+        if rivals[winner].kind == rivals[asker].kind == "table":  # One may be a copy of the other.
+            differs &= self._layout(key, winner) != self._layout(key, asker)
         return False, rivals[winner].place if differs else None

@@ -94,6 +94,7 @@ class Syntax:
     use_names_schema: bool = False  # A database is chosen by USE CATALOG, or with its schema.
     creating_is_using: bool = False  # A new database or schema becomes the current one.
     session_variables: bool = False  # DECLARE VARIABLE and SET VAR
+    column_patterns: bool = False  # A quoted name in a select list may be a regular expression.
     needs_semicolons: bool = True
     directives: str | None = None  # of conditional compilation, whose arms all count
     set_verb: Literal["setting", "assigns", "assigns in routines", "assigns $name"] = "assigns"

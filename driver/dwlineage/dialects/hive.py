@@ -71,6 +71,7 @@ HIVE = Dialect(
         angle_types=True,
         quoted_table_paths=True,
         lambdas=True,
+        column_patterns=True,
         values_columns="col",
     ),
     meaning=Meaning(

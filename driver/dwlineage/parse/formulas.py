@@ -51,6 +51,13 @@ def _is_field_of_element(node: exp.Expr) -> bool:
     return is_call and isinstance(node.expression, exp.Identifier)
 
 
+def _is_text(node: exp.Expr) -> bool:
+    """If so, `+` joins it to its neighbour even if both are digits."""
+    to = node.to if isinstance(node, exp.Cast) else node.this
+    is_converted = isinstance(node, (exp.Cast, exp.Convert)) and isinstance(to, exp.DataType)
+    return node.is_string or (is_converted and to.is_type(*exp.DataType.TEXT_TYPES))
+
+
 def formula(node: exp.Expr, tree: Tree) -> Formula:
     def each(*nodes: exp.Expr | None) -> tuple[Formula, ...]:
         return tuple(formula(part, tree) for part in nodes if part is not None)
@@ -84,6 +91,8 @@ def formula(node: exp.Expr, tree: Tree) -> Formula:
         return "true" if node.this else "false"
     if isinstance(node, exp.Null):
         return Operation("either", ())
+    if isinstance(node, exp.Add) and any(map(_is_text, children(node))):
+        return Operation("||", each(*children(node)))
     if isinstance(node, (exp.DPipe, exp.Add, exp.Sub)):
         return Operation(function_name(node), each(*children(node)))
     if isinstance(node, exp.Case):
@@ -109,7 +118,8 @@ def formula(node: exp.Expr, tree: Tree) -> Formula:
         name = (*(tree.dotted_name(node.this) or ()), function_name(call))
         return Operation(".".join(name), each(*call.expressions))
     if isinstance(node, exp.Convert):
-        return formula(node.expression, tree)
+        value = formula(node.expression, tree)
+        return Operation("convert", (value,)) if node.args.get("style") else value
     if isinstance(node, exp.Func):
         values = [part for part in children(node) if not isinstance(part, exp.Identifier)]
         return Operation(function_name(node), each(*values))

@@ -42,6 +42,8 @@ _QUANTIFIER = (
     r"|(?:unique|top(?: \d+)?|percent)(?!\s*(?:[-+,]|from\b))"
 )
 _ROW_LIMITS = ("limit", "offset")
+# Hive's `(dt|hour)?+.+`, for all columns but these, and `sales_.*`
+_COLUMN_PATTERN = re.compile(r"\([\w|]+\)\?\+\.\+|\w*\.[*+]\w*")
 _JOINS_TEXT = (exp.DPipe, exp.Concat)
 
 
@@ -245,6 +247,12 @@ class Lowering(ExpressionLowering):
             return [self._star(node, (), place[1])]
         if isinstance(node, exp.Column) and isinstance(node.this, exp.Star):
             return [self._star(node.this, self.column_name(node)[:-1], place[1])]
+        if isinstance(node, exp.Column) and self.syntax.column_patterns:
+            name = self.column_name(node)
+            if _COLUMN_PATTERN.fullmatch(name[-1]):
+                return [Star(name[:-1], place[1], like=name[-1])]
+        if isinstance(node, exp.Func) and (stacked := self.stacked(node)):
+            return list(stacked)
         if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Star):
             record = node.this.unnest()
             qualifier = self.dotted_name(record)
@@ -287,7 +295,7 @@ class Lowering(ExpressionLowering):
             self.keys(node.args.get("except_")),
             tuple(Item(self.output_name(each), self.value(each.this)) for each in replaced),
             tuple((self.output_name(each.this), self.output_name(each)) for each in renamed),
-            rest.string() if rest.take(r"\*\s*ilike") else None,
+            _as_regex(rest.string() or "") if rest.take(r"\*\s*ilike") else None,
         )
 
     def _keys(self, node: exp.Expr) -> Iterator[Key]:
@@ -319,6 +327,10 @@ class Lowering(ExpressionLowering):
             is_descending = isinstance(node.parent, exp.Ordered) and node.parent.args.get("desc")
             shown = f"{text} DESC" if is_descending else text
             yield like._replace(value=self.value(node, (shown, line)))
+
+
+def _as_regex(like: str) -> str:
+    return re.escape(like).replace("%", ".*").replace("_", ".")
 
 
 def _called(text: str) -> str:

@@ -129,6 +129,9 @@ def of_arguments(function: str, arguments: list[exp.Expr], tree: Tree) -> list[R
     """What one of the functions in RESHAPING does to each of its arguments."""
     reshapes: list[Reshapes] = [BLUR] * len(arguments)
     if function == "row":
+        row = arguments[0].parent if arguments else None
+        if row and (names := tree.keys(naming_fields(row))):  # CAST(ROW(a) AS ROW(x int))
+            return [(Reshape("put", Member(it, place), names),) for place, it in enumerate(names)]
         return of_row(arguments)
     if len(arguments) < 2:
         return [() if each.is_star or function in POPULATE_ROWS else BLUR for each in arguments]

@@ -7,9 +7,10 @@ from dwlineage.catalog.arguments import PARAMETER_HOLE
 from dwlineage.catalog.names import exact_mention
 from dwlineage.model import Call, Formula, Item, Operation, Return, Run, Select, Step, Variable
 from dwlineage.records import CallSite, DrivenCall, GivenTexts, Signature
+from dwlineage.resolve.edits import parameters_in
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Environment
-from dwlineage.resolve.folding import formulas_of
+from dwlineage.resolve.folding import Folding, formulas_of
 from dwlineage.resolve.lists import entry_named
 from dwlineage.resolve.lookups.tables import LONGEST_LOOKUP, KnownTables, Taking
 from dwlineage.resolve.lookups.texts import looked_up
@@ -57,6 +58,8 @@ class Driving:
             formulas = list((formulas_of(query) or {}).values())
             texts += folding.texts(formulas[0] if len(formulas) == 1 else None, environment)
         distinct = list(dict.fromkeys(texts))
+        if any(edit.rewrites_a_parameter for edit in folding.edits):
+            return ()
         if not any(re.search(r"[^\W\d]", _ANY_HOLE.sub("", text)) for text in distinct):
             return ()
         if distinct[_MOST_TEXTS:]:
@@ -100,6 +103,14 @@ class Driving:
             for given in calls or [(None,) * len(wanted)]
         ]
 
+    def edits_arguments(self, folding: Folding) -> bool:
+        """Did it pass a parameter through a function that changes what some call gives?"""
+        return any(
+            edit.changes_any(filter(None, call.values()))
+            for edit in dict.fromkeys(folding.edits)
+            for call in self.calls(parameters_in(edit.text))
+        )
+
     def _all_calls(self) -> list[Mapping[str, str | None]]:
         fields = sorted(each for each in self.spliced if "." in each)
         return self.calls((*self._context.catalog.parameter_names(self._context.name), *fields))
@@ -123,7 +134,8 @@ class Driving:
         folding, environment = self._variables.folding(), self._variables.flow.environment
         rows = [[folding.built(each, environment) for each in formulas.values()]]
         texts = (each.value for value in rows[0] for each in readings(value).texts)
-        if any(_ANY_HOLE.search(PARAMETER_HOLE.sub("", text)) for text in texts):
+        is_open = any(_ANY_HOLE.search(PARAMETER_HOLE.sub("", text)) for text in texts)
+        if is_open or self.edits_arguments(folding):
             rows = self.values(list(formulas.values()), ())
         site = self.site(call)._replace(routine=exact_mention(signature.key))
         given = ((*site.arguments, *map(_given, formulas, row)) for row in rows)  # The last holds.

@@ -157,7 +157,8 @@ class DynamicSql:
         texts = self._texts([built], is_sound)
         unknown = {name for text in texts for name in self._unknown_in(text)}
         self.driving.spliced |= self._spliced
-        if unknown and not self.context.origin.is_survey:
+        is_survey = self.context.origin.is_survey
+        if not is_survey and (unknown or self.driving.edits_arguments(folding)):
             spared = {name for text in texts for name in _VALUES.findall(text)} - unknown
             driven = (values[0] for values in self.driving.values([formula], spared))
             texts = self._texts(dict.fromkeys(driven), is_sound)
@@ -254,11 +255,13 @@ class DynamicSql:
         return "".join([*parts, text[done:]])
 
     def _environment(self, dynamic: Dynamic, scope: Scope) -> Environment:
-        """The text sees its arguments. It sees the routine's variables only as `:name`."""
+        """The text sees its arguments and the session's variables; a routine's only as `:name`."""
         environment = {
             name if name[0] in "@$:" else f":{name}": each
             for name, each in self.flow.environment.items()
         }
+        if self.context.dialect.syntax.session_variables and self.context.key is None:
+            environment |= self.flow.environment
         for number, argument in enumerate(dynamic.arguments, 1):
             name = argument.name or f"${number}"
             environment[name] = (

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Mapping
 from dwlineage.dialects import words
 from dwlineage.model import (
     Action,
+    Declare,
     Formula,
     Generator,
     Inner,
@@ -21,11 +22,12 @@ from dwlineage.model import (
     Union,
     Variable,
 )
+from dwlineage.resolve.edits import Edit, parameters_in
 from dwlineage.resolve.flow import Assignment, Environment, Joined
 from dwlineage.resolve.lists import JOINING_LISTS, Lists, Lookup, Subscript, one_of
 from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, hole
 from dwlineage.strings.readings import applied, readings
-from dwlineage.strings.sql import FALSE, TRUE, called
+from dwlineage.strings.sql import CHANGING_TEXT, FALSE, TRUE, called
 
 _LONGEST_VALUE = 100
 _HOLE = re.compile(r"\$\{(\w+)\}")
@@ -92,15 +94,21 @@ def _changes_each_turn(formula: Formula | None) -> bool:
 class Folding:
     """Folds the expressions of one statement. None stands for no value: NULL, or none yet."""
 
-    def __init__(self, lookup: Lookup, constants: Mapping[str, tuple[str, ...]]) -> None:
+    def __init__(
+        self,
+        lookup: Lookup,
+        constants: Mapping[str, tuple[str, ...]],
+        declared: Mapping[str, Declare],
+    ) -> None:
         """`constants` are a trigger's: its table's name, and its list of arguments."""
-        self._lookup, self._constants = lookup, constants
+        self._lookup, self._constants, self._declared = lookup, constants, declared
         self._folded: dict[Hashable, Built | None] = {}
         self._begun: set[Assignment] = set()  # and not yet worked out
         self._circular: set[Assignment] = set()  # They read what they gave in an earlier turn.
         self._reads = 0  # of variables
         # For the name of a hole, the variables and fields whose value it stands for
         self.holders: dict[str, dict[tuple[Assignment, str | None], None]] = {}
+        self.edits: list[Edit] = []  # of texts that hold a parameter
 
     def built(self, formula: Formula | None, environment: Environment) -> Built:
         try:
@@ -155,13 +163,30 @@ class Folding:
             return applied(lambda outcome: outcomes.get(outcome, unsure), test)
         if function in ("coalesce", "nvl", "isnull", "ifnull") and values:
             is_known = values[0] and all(text.known for text in readings(values[0]).texts)
-            return values[0] if is_known else one_of(id(formula), values)
-        result = called(function, [value or EMPTY for value in values])
+            is_sure = is_known and not self._may_be_null(arguments[0], environment)
+            return values[0] if is_sure else one_of(id(formula), values)
+        result = self._called(formula, [value or EMPTY for value in values])
         if values[1:] and (lone := _HOLE.fullmatch(_short(result))):  # It stands for them all.
             for name in _HOLE.findall("".join(map(_short, values))):
                 if name in self.holders:
                     self.holders.setdefault(lone[1], {}).update(self.holders[name])
         return result
+
+    def _called(self, formula: Operation, values: list[Built]) -> Built:
+        function, arguments = formula
+        if function == "+" and all(map(self._is_declared_text, arguments)):
+            function = "||"
+        if function in CHANGING_TEXT and values and parameters_in(values[0]):
+            self.edits.append(Edit(function, values[0], tuple(values[1:])))
+        return called(function, values)
+
+    def _is_declared_text(self, formula: Formula) -> bool:
+        declared = self._declared.get(formula.name[0]) if isinstance(formula, Variable) else None
+        return bool(declared and declared.is_text)
+
+    def _may_be_null(self, formula: Formula, environment: Environment) -> bool:
+        found = self._lookup(formula.name, environment) if isinstance(formula, Variable) else None
+        return any(each.formulas == {} for each in (found[0] if found else ()))
 
     def _of_list(self, arguments: tuple[Formula, ...], environment: Environment) -> Built | None:
         """Its entries as one text, if the code spells them."""

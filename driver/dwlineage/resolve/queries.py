@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from dwlineage.catalog.names import plain
 from dwlineage.model import (
@@ -275,12 +274,11 @@ class Queries:
 
     def _named_like(self, fields: Fields, like: str) -> Fields:
         if any(isinstance(each, Open) for each in fields):
-            self.context.doubt(f"the columns that ILIKE '{like}' picks are not all known")
-        pattern = like.lower().translate({ord("%"): "*", ord("_"): "?", ord("["): "[[]"})
+            self.context.doubt(f"the columns that the pattern {like} picks are not all known")
         return [
             each
             for each in fields
-            if isinstance(each, Open) or fnmatchcase(each.name.strip('"').lower(), pattern)
+            if isinstance(each, Open) or re.fullmatch(like, each.name.strip('"'), re.I)
         ]
 
     def _members(self, structure: Value) -> Fields:

@@ -6,7 +6,7 @@ left in it, and after a call it may also hold what the callee's side has assigne
 
 from collections.abc import Iterator
 
-from dwlineage.catalog.names import plain
+from dwlineage.catalog.names import fingerprint, plain
 from dwlineage.model import Call, Change, Dynamic, Name, Query
 from dwlineage.parse.walking import queries_in
 from dwlineage.records import TRIGGERS, Key, PackageVariable, Setter
@@ -48,7 +48,7 @@ class Shared:
     def share(self, names: list[str]) -> list[PackageVariable]:
         """Let other routines see these variables. Those of a package are for all units to know."""
         context = self.context
-        owner = context.key or Key("", "", "\0".join(context.origin.name))
+        owner = context.key or Key("", "", fingerprint(context.origin.name))
         for name in names:
             self.keys[name] = f"{_IN_PACKAGE}{'.'.join(owner)}.{name}"
         self.own_keys += [self.keys[name] for name in names if self.keys[name] not in self.own_keys]
@@ -75,6 +75,10 @@ class Shared:
         sigil = self.context.dialect.meaning.session_sigil
         return key[:1] == sigil and (key[1:2].isalpha() or key[1:2] == "_")
 
+    @property
+    def starts_session(self) -> bool:
+        return self.context.key is None and bool(self.context.dialect.meaning.session_sigil)
+
     def is_shared(self, key: str) -> bool:
         return is_in_package(key) or self.is_of_session(key)
 
@@ -89,12 +93,12 @@ class Shared:
         setters = self.context.catalog.session_setters(self.context.name, key)
         return tuple(self._node(key, setter) for setter in setters)
 
-    def assigned_during(self, query: Query, keys: list[str] | None) -> list[Assignment]:
-        """What routines and triggers may assign to these variables, or else to the session's."""
-        by_name = {bare(key): key for key in keys or ()}
+    def assigned_during(self, query: Query, keys: list[str]) -> list[Assignment]:
+        """What routines and triggers may assign to these variables, and to a script's session."""
+        by_name = {bare(key): key for key in keys}
         found = []
         for setter in dict.fromkeys(self._setters_behind(query)):
-            if keys is None and self.is_of_session(setter.name):
+            if self.starts_session and self.is_of_session(setter.name):
                 found.append(self._node(setter.name, setter))
             elif setter.name in by_name:
                 found.append(self._node(by_name[setter.name], setter))
@@ -140,6 +144,13 @@ class Shared:
         """This routine may assign a name that is not its own."""
         if self.context.origin.is_survey:
             self._setters += [self._setter(plain(part)) for part in name]
+
+    def is_assigned_again(self, key: str, was_assigned: bool) -> bool:
+        """The survey tells it, since code that reads a variable may stand above its setters."""
+        mark = f"{fingerprint([key])} again"
+        if was_assigned:
+            self.declare_setter((mark,))
+        return was_assigned or self.context.catalog.is_set(mark)
 
     def tables(self, key: str) -> list[Table]:
         """Where an assignment by this routine is left for others."""

@@ -114,7 +114,7 @@ class Variables:
         return {*self.declared, *self.shared.keys, *assigned}
 
     def folding(self) -> Folding:
-        return Folding(self.reaching, self.constants)
+        return Folding(self.reaching, self.constants, self.declared)
 
     # Reading
 
@@ -333,9 +333,8 @@ class Variables:
     def assignments_of(self, step: Step, run: Run) -> list[Assignment]:
         """Its own, after those of the routines that it calls."""
         made = self.assignments(step, self.assigned_in(run))
-        is_session = self.context.key is None and self.context.dialect.meaning.session_sigil
-        keys = None if is_session else self._followed + self.shared.own_keys
-        if keys == []:
+        keys = self._followed + self.shared.own_keys
+        if not (keys or self.shared.starts_session):
             return made
         if step not in self._by_callees:
             nodes = self.shared.assigned_during(run.query, keys)
@@ -473,7 +472,8 @@ class Variables:
             self.pour(table, Rows([Field(UNNAMED, value)], rows.filters))
         if is_in_package(place.key):  # One that is assigned just once may be a part of dynamic SQL.
             common = self.shared.common(place.key)
-            common.formulas = formulas if common.environment is None else None
+            is_again = self.shared.is_assigned_again(place.key, common.environment is not None)
+            common.formulas = None if is_again else formulas
             common.environment = self.flow.environment
 
     def pour(self, table: Table, rows: Rows) -> None:

@@ -12,12 +12,31 @@ TRUE, FALSE = Built.at("true"), Built.at("false")
 _ANY_HOLE = re.compile(r"\$\{:?([^}]*)\}")
 _NUMBER = re.compile(rf"\d+|{_ANY_HOLE.pattern}")  # or what is not known
 _CONVERSION = re.compile(r"%%|%(?:(\d{1,4})\$)?[-\d]*([sILdtT])")
+_SAME_TRUTH = dict.fromkeys(("t", "true"), "1") | dict.fromkeys(("f", "false"), "0")
 _MAX_PADDING = 200
 _NUMBER_SIZE = 200  # a string with choices that is larger is not looked at for numbers
 
 
 def _unchanged(text: Built) -> Built:
     return text
+
+
+def _trimmed(strip: Callable[[str, str], str]) -> Callable[[Built], Built]:
+    return lambda text: text.rewritten(strip(text.value, " ")) if text.is_plain else text
+
+
+def _equal(left: str, right: str) -> str:
+    """Whether `A` is `a`, or `t` is `1`, depends on types and collations."""
+    keys = {_SAME_TRUTH.get(each, each) for each in (left.lower().strip(), right.lower().strip())}
+    numbers = {each.lstrip("0").removesuffix(".0") for each in keys}
+    if left != right and len(numbers) == 1:
+        return hole("test")
+    return (TRUE if left == right else FALSE).value
+
+
+def _unequal(left: str, right: str) -> str:
+    verdict = _equal(left, right)
+    return {TRUE.value: FALSE.value, FALSE.value: TRUE.value}.get(verdict, verdict)
 
 
 def _literal(text: Built) -> Built:
@@ -38,6 +57,8 @@ def _quotename(text: Built, quote: Built = EMPTY) -> Built:
 
 def _format(template: Built, *values: Built) -> Built:
     def formatted(plain: Built) -> Built:
+        if values and plain.known and "%" not in plain.value:  # a number and how to write it
+            return Built.at(hole("format"))
         position = -1
 
         def value(spec: re.Match[str]) -> Built | str:
@@ -96,17 +117,18 @@ _OF_ANY_STRINGS: dict[str, Callable[..., Built]] = {
     "quote_ident": _identifier,
     "quotename": _quotename,
     **dict.fromkeys(["quote_literal", "quote_nullable", "quote", "enquote_literal"], _literal),
-    **dict.fromkeys(
-        ["trim", "ltrim", "rtrim", "btrim", "to_char", "str", "to_varchar", "regclass"], _unchanged
-    ),
+    **dict.fromkeys(["trim", "btrim"], _trimmed(str.strip)),
+    "ltrim": _trimmed(str.lstrip),
+    "rtrim": _trimmed(str.rstrip),
+    **dict.fromkeys(["to_char", "str", "to_varchar", "regclass"], _unchanged),
     **{
         f"dbms_assert.{check}": _unchanged
         for check in ("sql_object_name", "simple_sql_name", "qualified_sql_name", "schema_name")
     },
 }
 _OF_KNOWN_STRINGS: dict[str, Callable[..., str]] = {
-    "eq": lambda left, right: (TRUE if left == right else FALSE).value,
-    "neq": lambda left, right: (FALSE if left == right else TRUE).value,
+    "eq": _equal,
+    "neq": _unequal,
     "lpad": lambda text, width, filler=" ": text.rjust(min(int(width), _MAX_PADDING), filler),
     "left": lambda text, length: text[: int(length)],
     "right": lambda text, length: text[-int(length) :],
@@ -114,6 +136,12 @@ _OF_KNOWN_STRINGS: dict[str, Callable[..., str]] = {
     "substring": _part,
     **dict.fromkeys(["chr", "char", "nchar"], lambda code: chr(int(code))),
 }
+
+
+# They give a text with holes too, though they cannot change what a hole stands for.
+CHANGING_TEXT = frozenset(
+    {"replace", "upper", "lower", "trim", "btrim", "ltrim", "rtrim", "format"}
+)
 
 
 def called(function: str, arguments: Sequence[Built]) -> Built:

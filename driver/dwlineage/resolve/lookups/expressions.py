@@ -8,6 +8,7 @@ from dwlineage.catalog.names import plain
 from dwlineage.catalog.tables import TableFacts
 from dwlineage.model import Formula, Inner, Name, Operation, Select, Variable
 from dwlineage.parse.formulas import FIELD_OF_ELEMENT
+from dwlineage.resolve.edits import parameters_in
 from dwlineage.resolve.flow import Environment
 from dwlineage.resolve.folding import Folding
 from dwlineage.resolve.lists import SPLITTING, Subscript, looped_over
@@ -29,17 +30,19 @@ from dwlineage.strings.predicates import (
     negated,
     truth,
 )
-from dwlineage.strings.sql import FALSE, TRUE, called
+from dwlineage.strings.sql import CHANGING_TEXT, FALSE, TRUE, called
 
 CURRENT_SCHEMA = frozenset({"database", "schema", "current_schema", "user", "current_user"})
 _TABLE_IDS = frozenset({"object_id", "regclass", "to_regclass"})
 _FIRST_VALUE = frozenset({"coalesce", "nvl", "isnull", "ifnull"})
+_WORK_ON_ARGUMENTS = CHANGING_TEXT | EDITING | {"left", "right", "substr", "substring"}
 _TESTS = COMPARISONS | {"and", "or", "not", "in", "is", "exists"}
 
 
 class Expressions(Folding, ABC):
     def __init__(self, inquiry: Inquiry) -> None:
-        super().__init__(inquiry.variables.reaching, inquiry.variables.constants)
+        variables = inquiry.variables
+        super().__init__(variables.reaching, variables.constants, variables.declared)
         self._inquiry, self._context = inquiry, inquiry.variables.context
         self._picks = inquiry.picks
         self._lookups = Lookups(
@@ -106,10 +109,14 @@ class Expressions(Folding, ABC):
             arms = [number for number, arm in enumerate(fork.arms) if arm is not None]
             self._decided[fork.branch] = arms[self._picks.pick(fork.branch, len(arms))]
         text = concat(text.pieces(self._decided))
-        if self._call is None and PARAMETER_HOLE.search(text.value):
+        return self._as_called(text)
+
+    def _as_called(self, text: Built) -> Built:
+        """If it holds a parameter, this chooses among the routine's calls."""
+        if self._call is None and parameters_in(text):
             calls = self._inquiry.calls()
             self._call = calls[self._picks.pick("call", len(calls))]
-        return self._settled(text)
+        return text if text is NULL else self._settled(text)
 
     def _to_split(self, text: Built) -> Built:
         return self._learnt(self._plain(text))
@@ -149,7 +156,15 @@ class Expressions(Folding, ABC):
         values = [self._value(each, environment) or NULL for each in arguments]
         # A function of a string with choices is worked out for each of its texts.
         self._inquiry.spend(sum(each.size for each in values if not each.is_plain))
+        if function in _WORK_ON_ARGUMENTS and values and parameters_in(values[0]):
+            return self._applied_to_arguments(formula, values)
         return self._applied(formula, values)
+
+    def _applied_to_arguments(self, formula: Operation, values: list[Built]) -> Built:
+        given = [self._as_called(each) for each in values]
+        result = self._applied(formula, given)
+        self._inquiry.is_fruitful |= given[0].known and result != given[0] and not self._is_testing
+        return result
 
     def _applied(self, formula: Operation, values: list[Built]) -> Built:
         function = formula.function
@@ -176,7 +191,7 @@ class Expressions(Folding, ABC):
         if function in EDITING and (result := edited(function, values)):
             return result
         returned = self._returned(function, values)
-        return self._learnt(returned) if returned else called(function, values)
+        return self._learnt(returned) if returned else self._called(formula, values)
 
     def _learnt(self, value: Built) -> Built:
         """What a lookup has given. It is of use if it is more than holes and punctuation."""
