@@ -24,8 +24,6 @@ class Edit(NamedTuple):
         return bool(is_alone) and self.function in ("replace", "format")
 
     def changes_any(self, arguments: Iterable[str]) -> bool:
-        if self.function == "replace" and self.rest and not self.rest[0].known:
-            return any(arguments)
         return any(
             called(self.function, [text, *self.rest]) != text for text in map(Built.at, arguments)
         )

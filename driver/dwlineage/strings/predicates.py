@@ -8,12 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from dwlineage.strings.built import Built, hole
-from dwlineage.strings.sql import FALSE, TRUE
+from dwlineage.strings.sql import FALSE, TRUE, TRUTHS
 
 NULL = Built()  # It equals the empty string, so it is told by `is`.
 MAYBE = Built.at(hole("test"))
 
-_TRUTHS = {"true": 1.0, "t": 1.0, "false": 0.0, "f": 0.0}
 _WILDCARD = re.compile(r"\\.|(?P<set>\[[^][\\]+\])|.", re.S)
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": operator.eq,
@@ -37,7 +36,7 @@ def sort_key(text: str) -> tuple[float, str]:
 def truth(value: Built) -> Built:
     if value is NULL or not value.known:
         return NULL if value is NULL else MAYBE
-    return FALSE if value.value.lower() in ("false", "f", "0") else TRUE
+    return FALSE if TRUTHS.get(value.value.lower(), value.value) == "0" else TRUE
 
 
 @lru_cache(maxsize=256)
@@ -67,7 +66,7 @@ def compared(test: str, left: Built, right: Built) -> Built:
         return MAYBE
     keys = [sort_key(left.value), sort_key(right.value)]
     if {"true", "false"} & {word for _, word in keys}:  # COPY writes t, and MySQL 1.
-        keys = [(_TRUTHS[key[1]], "") if key[1] in _TRUTHS else key for key in keys]
+        keys = [sort_key(TRUTHS[key[1]]) if key[1] in TRUTHS else key for key in keys]
     return TRUE if _ORDERS[test](*keys) else FALSE
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from dwlineage.strings.built import EMPTY, Built, Fragment, concat, hole
+from dwlineage.strings.built import EMPTY, Built, Fragment, choice, concat, hole
 from dwlineage.strings.functions import filled, lower, quoted, replace, upper
 from dwlineage.strings.readings import applied
 
@@ -12,7 +12,8 @@ TRUE, FALSE = Built.at("true"), Built.at("false")
 _ANY_HOLE = re.compile(r"\$\{:?([^}]*)\}")
 _NUMBER = re.compile(rf"\d+|{_ANY_HOLE.pattern}")  # or what is not known
 _CONVERSION = re.compile(r"%%|%(?:(\d{1,4})\$)?[-\d]*([sILdtT])")
-_SAME_TRUTH = dict.fromkeys(("t", "true"), "1") | dict.fromkeys(("f", "false"), "0")
+TRUTHS = dict.fromkeys(("t", "true", "y", "yes", "on"), "1")
+TRUTHS |= dict.fromkeys(("f", "false", "n", "no", "off"), "0")
 _MAX_PADDING = 200
 _NUMBER_SIZE = 200  # a string with choices that is larger is not looked at for numbers
 
@@ -27,7 +28,7 @@ def _trimmed(strip: Callable[[str, str], str]) -> Callable[[Built], Built]:
 
 def _equal(left: str, right: str) -> str:
     """Whether `A` is `a`, or `t` is `1`, depends on types and collations."""
-    keys = {_SAME_TRUTH.get(each, each) for each in (left.lower().strip(), right.lower().strip())}
+    keys = {TRUTHS.get(each, each) for each in (left.lower().strip(), right.lower().strip())}
     numbers = {each.lstrip("0").removesuffix(".0") for each in keys}
     if left != right and len(numbers) == 1:
         return hole("test")
@@ -77,7 +78,12 @@ def _format(template: Built, *values: Built) -> Built:
 
 
 def _replace(text: Built, old: Built, new: Built = EMPTY) -> Built:
-    return applied(lambda plain: replace(text, plain.value, new), old)
+    def replaced(plain: Built) -> Built:
+        result = replace(text, plain.value, new)
+        is_sure = plain.known or result != text
+        return result if is_sure else choice(plain, [text, Built.at(hole("replace"))])
+
+    return applied(replaced, old)
 
 
 def _concat_ws(separator: Built, *parts: Built) -> Built:
@@ -99,6 +105,10 @@ def _may_be_number(text: Built) -> bool:
     if text.size > _NUMBER_SIZE:
         return False
     return applied(lambda one: TRUE if _NUMBER.fullmatch(one.value) else FALSE, text) == TRUE
+
+
+def _padded(text: str, width: str, filler: str = " ") -> str:
+    return text.rjust(min(int(width), _MAX_PADDING), filler)[: int(width)]
 
 
 def _part(text: str, start: str, length: str | None = None) -> str:
@@ -129,9 +139,9 @@ _OF_ANY_STRINGS: dict[str, Callable[..., Built]] = {
 _OF_KNOWN_STRINGS: dict[str, Callable[..., str]] = {
     "eq": _equal,
     "neq": _unequal,
-    "lpad": lambda text, width, filler=" ": text.rjust(min(int(width), _MAX_PADDING), filler),
+    "lpad": _padded,
     "left": lambda text, length: text[: int(length)],
-    "right": lambda text, length: text[-int(length) :],
+    "right": lambda text, length: text[-int(length) :] if int(length) else "",
     "substr": _part,
     "substring": _part,
     **dict.fromkeys(["chr", "char", "nchar"], lambda code: chr(int(code))),

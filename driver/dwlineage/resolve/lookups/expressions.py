@@ -156,7 +156,7 @@ class Expressions(Folding, ABC):
         values = [self._value(each, environment) or NULL for each in arguments]
         # A function of a string with choices is worked out for each of its texts.
         self._inquiry.spend(sum(each.size for each in values if not each.is_plain))
-        if function in _WORK_ON_ARGUMENTS and values and parameters_in(values[0]):
+        if function in _WORK_ON_ARGUMENTS and any(map(parameters_in, values[:2])):
             return self._applied_to_arguments(formula, values)
         return self._applied(formula, values)
 
@@ -306,7 +306,9 @@ class Expressions(Folding, ABC):
                     if compared("eq", left, self._tested(arguments[1], view)) is TRUE
                     else MAYBE
                 )
-            return TRUE if left is NULL else FALSE if left.known else MAYBE
+            empty_is_null = self._context.dialect.meaning.null_joins_as_empty
+            is_null = left is NULL or (empty_is_null and not left.size)
+            return TRUE if is_null else FALSE if left.known else MAYBE
         if not left.known:  # The other side could only add choices that make no difference.
             return MAYBE
         others = [value for each in arguments[1:] for value in self._compared_with(each, view)]
