@@ -346,6 +346,7 @@ class Dynamic:
     outputs: tuple[int, ...] = ()  # the positions of the arguments that it assigns
     server: str | None = None  # the linked server that runs it
     parameters: Expression | None = None  # the text that declares the names of its arguments
+    database: str | None = None  # in which it runs, if not the current one
 
 
 @dataclass(slots=True)

@@ -12,6 +12,8 @@ from dwlineage.dialects.rewrites import Rewrite
 ClientVerb = Literal[
     "set",
     "unset",
+    "if",
+    "endif",
     "include",
     "sql",
     "send",
@@ -185,6 +187,7 @@ class Setting:
 class Meaning:
     """What statements mean, where dialects differ. The resolver reads these."""
 
+    dynamic_use_ends: bool = False  # A USE in dynamic SQL holds only there.
     null_joins_as_empty: bool = False  # `'a' || NULL` is 'a'.
 
     # Tables

@@ -83,7 +83,8 @@ ORACLE = Dialect(
         r"|var(?:iable)?[ \t]+\w+[ \t]+(?:number|n?(?:var)?char2?|n?clob|refcursor)\b"
         r"|accept[ \t]+\w+[ \t]+(?:prompt|number|char|date|hide)\b"
         r"|conn(?:ect)?[ \t]+(?!by\b)\S*[/@]|(?:exit|quit|disconnect)[ \t]*(?=\n|\Z)"
-        r"|exec(?:ute)?[ \t]+(?!immediate\b)\w|col(?:umn)?[ \t]+\w+[ \t]+(?:format|new_value|head)",
+        r"|exec(?:ute)?[ \t]+(?!immediate\b)\w"
+        r"|col(?:umn)?[ \t]+\w+[ \t]+(?:format|new_v|head|nopri)",
         passages=r"(?:\n[ \t]*prompt\b.*)++",  # A table has one column named prompt at most.
         commands=(
             ("send", "/"),
@@ -91,6 +92,7 @@ ORACLE = Dialect(
             ("schema", _DATA_PUMP_USER),
             ("schema", r"conn(?:ect)?\s+(?P<value>\w+)[/@].*"),
             ("set", rf"def(?:ine)?\s+{NAME}\s*=\s*{VALUE}"),
+            ("unset", rf"(?:undef(?:ine)?|accept|col(?:umn)?\s.*\bnew_v(?:alue)?)\s+{NAME}.*"),
             ("include", r"@(?P<name>@)?(?P<value>[^\s;]+).*"),
             ("sql", rf"(?P<value>exec(?:ute)?\s{REST})"),
         ),

@@ -45,6 +45,8 @@ POSTGRES = Dialect(
         commands=(
             ("set", rf"\\set\s+{NAME}\s*{VALUE}"),
             ("unset", rf"\\unset\s+{NAME}"),
+            ("if", r"\\if\b.*"),
+            ("endif", r"\\endif\b.*"),
             ("include", rf"\\(?:i|include|(?P<name>ir|include_relative))\s+{VALUE}"),
             ("sql", rf"\\(?P<value>copy\b{REST})"),
             ("generate", r"\\gexec"),

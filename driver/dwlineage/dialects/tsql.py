@@ -105,6 +105,7 @@ TSQL = Dialect(
     ),
     meaning=Meaning(
         no_row_keeps_values=True,
+        dynamic_use_ends=True,
         settings=(
             Setting("sp_set_session_context", "session_context", 1, ("@key", "@value")),
             Setting("context_info", "context_info", 0),

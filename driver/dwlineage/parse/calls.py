@@ -171,4 +171,5 @@ def _read_tsql_execute(span: Span) -> Run:
     if values[0].name in ("@params", "@parameters") and values[1:]:
         values = (values[1], values[0], *values[2:])
     parameters = values[1].value if values[1:] else None
-    return Run(Dynamic(values[0].value, values[2:], outputs, parameters=parameters))
+    server, database = (None, None, *name[:-2])[-2:]
+    return Run(Dynamic(values[0].value, values[2:], outputs, server, parameters, database))

@@ -55,6 +55,10 @@ def read_set(span: Span) -> list[Action]:
     return []
 
 
+def read_reset(span: Span) -> list[Action]:
+    return [Use(path=())] if span.take("reset (?:search_path|all)") else []
+
+
 def read_prepare(span: Span) -> list[Action]:
     span.skip()
     name = span.name()[-1]

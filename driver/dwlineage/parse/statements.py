@@ -30,7 +30,7 @@ from dwlineage.scan.lexer import HOLE
 
 # A dialect may have been guessed, so a verb that moves no data in one is taken so in all.
 _MOVES_NO_DATA = words(
-    "grant revoke commit rollback savepoint release begin end start analyze reset show "
+    "grant revoke commit rollback savepoint release begin end start analyze show "
     "describe desc lock deallocate close fetch"
 ).union([""], *(dialect.syntax.idle_verbs.split() for dialect in DIALECTS.values()))
 _IDLE_OPENINGS = "|".join(
@@ -165,6 +165,7 @@ _READERS: dict[str, Callable[[Span], list[Action]]] = {
     "ss": sessions.read_set,
     "declare": sessions.read_declare,
     "set": sessions.read_set,
+    "reset": sessions.read_reset,
     "prepare": sessions.read_prepare,
     "explain": _explain,
     "async": _asynchronous,

@@ -111,7 +111,7 @@ class DynamicSql:
         statuses: set[str] = set()
         try:
             for nodes, holes, text in readings:
-                end = self.flow.run(nodes, environment) or environment
+                end = self._run_in_database(dynamic, nodes, environment) or environment
                 self.flow.environment, self.context.step = outer, step
                 unknown = [each for each in holes if not marks_a_run(each, text, self.variables)]
                 statements = [each.statement for each in steps_in(nodes)]
@@ -139,6 +139,18 @@ class DynamicSql:
             rest={},
             order=united([each.order for each in results if each.order]),
         )
+
+    def _run_in_database(
+        self, dynamic: Dynamic, nodes: list[Node], environment: Environment
+    ) -> Environment | None:
+        context = self.context
+        database, path = context.database, context.path
+        context.use(dynamic.database or None, None)
+        try:
+            return self.flow.run(nodes, environment)
+        finally:
+            if context.dialect.meaning.dynamic_use_ends:
+                context.database, context.path = database, path
 
     def _readings(self, dynamic: Dynamic, folding: Folding) -> tuple[list[_Reading], bool]:
         """The few texts that between them show every part of the SQL, each parsed once.

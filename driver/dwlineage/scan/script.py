@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dwlineage.dialects import Dialect
 from dwlineage.dialects.dialect import Client
@@ -38,6 +38,8 @@ class Script:
     include: Includer
     delimiter: str = ";"
     imported: str | None = None  # the file whose rows BTEQ's USING takes
+    # For each open \if, the values that the variables which it sets have had
+    _in_branches: list[dict[str, set[str]]] = field(default_factory=list)
 
     def pieces(self, text: str, line: int) -> Iterator[Piece]:
         client = self.dialect.client
@@ -60,7 +62,7 @@ class Script:
                 command = read_command(self._filled(written), client)
             except UnreadableError as error:
                 command = Command("refuse", value=str(error))
-            if command.verb in ("ignore", "schema") and last not in ("", ";"):
+            if command.verb in ("ignore", "schema", "if", "endif") and last not in ("", ";"):
                 blank = " " * len(written)  # It interrupts a statement, which goes on after it.
                 texts.append(blank)
                 codes.append(blank)
@@ -91,7 +93,13 @@ class Script:
             reason = f"the value of {command.name} is longer than {MAX_VALUE >> 20} MiB"
             yield written._replace(text=written.text[:2000], error=reason)
         elif command.verb == "set":
-            self.variables[command.name] = command.value
+            self._set(command.name, command.value)
+        elif command.verb == "if":
+            self._in_branches.append({})
+        elif command.verb == "endif" and self._in_branches:
+            for name, values in self._in_branches.pop().items():
+                if len(values) > 1:  # Which of them it has is not known.
+                    self.variables.pop(name, None)
         elif command.verb == "unset":
             self.variables.pop(command.name, None)
         elif command.verb == "delimiter":
@@ -107,6 +115,11 @@ class Script:
         elif command.verb == "generate":
             reason = "\\gexec runs statements that a query makes; they are not known"
             yield Piece(written.text, written.line, written.dialect, error=reason)
+
+    def _set(self, name: str, value: str) -> None:
+        for values in self._in_branches:
+            values.setdefault(name, {self.variables.get(name, value)}).add(value)
+        self.variables[name] = value
 
     def _statements(self, text: str, code: str, line: int) -> Iterator[Piece]:
         done = 0
