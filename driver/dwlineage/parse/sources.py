@@ -289,8 +289,8 @@ class Sources:
         if stacked := lowering.stacked(node):
             return Source(Generator(stacked, value), name)
         items = tuple(Item(each, value) for each in ROW_COLUMNS.get(name) or (name,))
-        if name in EXPLODED_COLUMNS:
-            asked = {lowering.output_name(each) for each in node.root().find_all(exp.Column)}
+        if name in EXPLODED_COLUMNS and not (node.parent and node.parent.alias_column_names):
+            asked = set(map(lowering.output_name, _columns_that_see(node)))
             return Source(_exploding(items, asked), name)
         generator = Generator(items, value)
         if name in POPULATE_ROWS | SPREAD_RECORDS:
@@ -382,6 +382,13 @@ class Sources:
             )
         ordered = values + added if node.args.get("value_columns_first") else added + values
         return [name for row in rows for name in row], ordered
+
+
+def _columns_that_see(call: exp.Expr) -> Iterator[exp.Column]:
+    """What an entry of a select list gives is seen only from outside its query."""
+    own = call.parent if isinstance(call.parent, exp.Select) else None
+    nodes = call.root().walk(prune=lambda node: node is own)
+    return (each for each in nodes if isinstance(each, exp.Column))
 
 
 def _exploding(of_array: tuple[Item, ...], asked: set[str]) -> Generator:

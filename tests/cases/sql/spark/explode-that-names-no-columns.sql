@@ -11,6 +11,12 @@
 -- edge: s.known.pages -> s.of_array.col
 -- edge: s.hits.path -> s.of_split.col
 -- edge: s.hits.tags -> s.unsure.col
+-- edge: s.hits.value -> s.named.value
+-- edge: s.hits.pages -> s.named.page
+-- edge: s.hits.value -> s.beside.value
+-- edge: s.hits.path -> s.beside.col
+-- filter: s.hits.pages -> s.named
+-- filter: s.hits.path -> s.beside
 -- filter: s.hits.tags -> s.by_view
 -- filter: s.hits.tags -> s.by_list
 -- filter: s.hits.pages -> s.pages
@@ -27,4 +33,6 @@ CREATE TABLE pages AS SELECT col AS page FROM (SELECT explode_outer(pages) FROM 
 CREATE TABLE of_map AS SELECT explode(tags) FROM known;
 CREATE TABLE of_array AS SELECT posexplode(pages) FROM known;
 CREATE TABLE of_split AS SELECT explode(split(path, '/')) FROM hits;
+CREATE TABLE named AS SELECT value, page FROM hits LATERAL VIEW explode(pages) p AS page;
+CREATE TABLE beside AS SELECT value, explode(split(path, '/')) FROM hits;
 CREATE TABLE unsure AS SELECT explode(tags) FROM hits;
