@@ -330,7 +330,9 @@ class Queries:
         rest = self.values.value(generator.rest, scope) if generator.rest else None
         decide(scope.filters, multiplying(rest or {}), _as("join", generator.rest))
         fields: Fields = [self._field(item, scope) for item in generator.columns]
-        if generator.if_map and not source.columns and self._is_map(rest or {}):
+        if generator.if_map and self.context.origin.is_survey:  # Another file may tell its type.
+            return Rows([Open((), NEVER_KNOWN, rest or {})])
+        if generator.if_map and self._is_map(rest or {}):
             fields = [self._field(item, scope) for item in generator.if_map]
         first = everything_in(fields[:1])
         is_record = isinstance(first, Structured) and first.shape.is_ordered
