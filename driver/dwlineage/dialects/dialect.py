@@ -242,7 +242,8 @@ class Meaning:
     only_strict_signals: bool = False  # Without STRICT, a SELECT INTO may find no row.
     functions_only_read: bool = False  # They can fill no table but a variable.
     returns_status: bool = False  # A procedure's RETURN value is apart from its rows.
-    dynamic_binds: str | None = r"\?|(?<![:\w]):\d+"  # the marks that take arguments in order
+    # The marks that take arguments. They take them in order, unless they have a `number`.
+    dynamic_binds: str | None = r"\?|(?<![:\w]):(?P<number>\d+)"
     parameter_sigil: Literal["$", "@", ":"] = ":"  # $ is followed by a number, the others by a name
     question_mark_operator: bool = False
 

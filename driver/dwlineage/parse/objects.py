@@ -1,7 +1,7 @@
 """CREATE, ALTER, DROP and their kin: the kind of object decides how the rest is read."""
 
 from dwlineage.errors import UnreadableError
-from dwlineage.model import Action, Create, DropRoutines, Empty, Run, Use
+from dwlineage.model import Action, Alter, Alteration, Create, DropRoutines, Empty, Run, Use
 from dwlineage.parse import definitions, fragments, transfers
 from dwlineage.parse.aggregates import read_aggregate
 from dwlineage.parse.captures import APPLY_CHANGES, read_applied_changes
@@ -9,7 +9,7 @@ from dwlineage.parse.changes import read_query
 from dwlineage.parse.constraints import check_domain, history_of, read_unique_index
 from dwlineage.parse.dependents import read_index
 from dwlineage.parse.into import gives_no_rows
-from dwlineage.parse.span import NAME, Span
+from dwlineage.parse.span import IDENTIFIER, NAME, Span
 
 _KINDS_WITH_LINEAGE = (
     "table|view|schema|database|synonym|alias|nickname|type|index|stream|pipe|flow|aggregate"
@@ -151,6 +151,11 @@ def read_flow(span: Span) -> list[Action]:
 def read_alter(span: Span) -> list[Action]:
     if span.take("alter session set current_schema\\s*="):
         return [Use(path=span.name())]
+    if span.take(rf"alter schema (?={IDENTIFIER}\s*transfer\b)"):
+        schema = span.name()
+        span.take(r"transfer(?: object\s*::)?")
+        is_table = not span.find("::")
+        return [Alter(span.name(), (Alteration("move", other=schema),))] if is_table else []
     kind, modifiers = _kind(span)
     if kind == "table" and (replaced := span.find("replace columns")):
         span.between(*replaced.span()).leave("REPLACE COLUMNS")

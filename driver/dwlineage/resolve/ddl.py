@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dwlineage.catalog.names import deduced_key, exact_mention
 from dwlineage.catalog.tables import TableFacts, changed
 from dwlineage.dialects.lakes import LAKE
 from dwlineage.model import (
@@ -18,7 +19,17 @@ from dwlineage.model import (
     TableName,
     Write,
 )
-from dwlineage.records import NEVER_KNOWN, Alias, Child, ColumnChange, Firing, Key, Trigger, Unknown
+from dwlineage.records import (
+    NEVER_KNOWN,
+    Alias,
+    Child,
+    ColumnChange,
+    Firing,
+    Key,
+    Mention,
+    Trigger,
+    Unknown,
+)
 from dwlineage.resolve.behaviours import Behaviours, mention_of
 from dwlineage.resolve.context import Context
 from dwlineage.resolve.findings import Descent, Recorder
@@ -176,6 +187,14 @@ class Ddl:
     def create_synonym(self, synonym: Synonym) -> None:
         alias = Alias(self.context.home(synonym.name), self.context.mention(synonym.target))
         self.recorder.found.declarations.synonyms.append(alias)
+        if self.context.origin.is_survey:
+            return
+        catalog, asker = self.context.catalog, self.context.origin.name
+        followed = catalog.table(exact_mention(alias.key), asker)
+        meant = catalog.table(alias.target, asker)
+        if _key_of(followed) not in (_key_of(meant), alias.key):
+            other = ".".join(filter(None, _key_of(followed)))
+            self.context.doubt(f"{alias.key.name} is also a synonym of {other}, which wins")
 
     def create_trigger(self, attach: Attach) -> None:
         routine, table = map(self.context.mention, (attach.routine, attach.table))
@@ -308,3 +327,7 @@ class Ddl:
         if table.key and context.catalog.written_elsewhere(table.key, context.origin.name):
             table.retired.add(old)
             self.writer.mapping(table, set()).assign(moved, {table.column(old): DIRECT})
+
+
+def _key_of(table: TableFacts | Mention) -> Key:
+    return table.key if isinstance(table, TableFacts) else deduced_key(table)

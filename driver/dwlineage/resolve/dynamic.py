@@ -262,7 +262,7 @@ class DynamicSql:
         for found in re.finditer(pattern, masked):
             bind = found[0] if is_block and found[0] != "?" else found.start()
             number = numbers.setdefault(bind, len(numbers) + 1)
-            parts += [text[done : found.start()], f"${number}"]
+            parts += [text[done : found.start()], f"${found.groupdict().get('number') or number}"]
             done = found.end()
         return "".join([*parts, text[done:]])
 
