@@ -31,6 +31,9 @@ def unknown_statement(span: Span) -> UnreadableError:
     return UnreadableError(f"unknown statement `{' '.join(span.written.split()[:3])[:60]}`")
 
 
+_OTHER_WAYS_TO_FILL = r"set expression as|convert table|execute add_files\w*"
+
+
 def _kind(span: Span) -> tuple[str, list[str]]:
     """Read from CREATE through the kind of object; give the kind and the words before it."""
     modifiers: list[str] = []
@@ -159,6 +162,10 @@ def read_alter(span: Span) -> list[Action]:
     kind, modifiers = _kind(span)
     if kind == "table" and (replaced := span.find("replace columns")):
         span.between(*replaced.span()).leave("REPLACE COLUMNS")
+    if kind in ("schema", "database") and (moved := span.find(f"(?:rename to|swap with) {NAME}")):
+        span.between(*moved.span()).leave(f"which tables get a new {kind}")
+    if kind == "table" and (taken := span.find(_OTHER_WAYS_TO_FILL)):
+        span.between(*taken.span()).leave("how the table is filled")
     if span.at("all in tablespace"):
         return []
     if kind == "view" and span.find(r"as(?=\s*[(\s]*(?:select|with)\b)"):

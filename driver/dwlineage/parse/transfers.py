@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from dwlineage.errors import UnreadableError
 from dwlineage.model import (
     Action,
     Change,
@@ -66,6 +67,8 @@ def _columns(group: Span | None) -> tuple[tuple[str, ...], ...]:
 def read_copy(span: Span) -> Query | Empty:
     """What follows COPY."""
     span.take("into|binary")
+    if span.at("from|to"):
+        raise UnreadableError("SQL*Plus's COPY is not read")
     if span.at("@|'"):
         path = read_path(span)
         span.expect("from")

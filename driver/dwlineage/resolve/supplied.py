@@ -24,13 +24,14 @@ _RUN_SQL = {
     "dbms_xmlgen.getxmltype": _Code(0, "sqlquery"),
     "cron.schedule": _Code(-1, "command"),
     "dblink_exec": _Code(-1),
+    "pg_background_launch": _Code(0),
     "query_to_xml": _Code(0, "query"),
 }
 _NOT_FOLLOWED = words(
     "apex_json.parse dbms_cloud.copy_data dbms_cloud.export_data dbms_datapump.start_job "
     "dbms_redefinition.start_redef_table sp_execute_external_script sp_execute_remote "
     "cron.schedule_in_database xp_cmdshell utl_file.get_line utl_file.get_raw "
-    "system$get_predecessor_return_value"
+    "system$get_predecessor_return_value create_immv pgivm.create_immv"
 )
 _WRITE_A_FILE = words("utl_file.put utl_file.put_line utl_file.put_raw utl_file.putf")
 # They run their texts once for each table or database, mostly for maintenance.
