@@ -10,7 +10,8 @@ from dwlineage.records import CallSite, DrivenCall, GivenTexts, Signature
 from dwlineage.resolve.edits import parameters_in
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Environment
-from dwlineage.resolve.folding import Folding, formulas_of
+from dwlineage.resolve.folding import Folding
+from dwlineage.resolve.formulas import formulas_of
 from dwlineage.resolve.lists import entry_named
 from dwlineage.resolve.lookups.tables import LONGEST_LOOKUP, KnownTables, Taking
 from dwlineage.resolve.lookups.texts import looked_up

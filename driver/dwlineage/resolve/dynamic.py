@@ -16,7 +16,8 @@ from dwlineage.resolve.context import Context
 from dwlineage.resolve.driving import Driving
 from dwlineage.resolve.findings import Findings
 from dwlineage.resolve.flow import Environment, Flow
-from dwlineage.resolve.folding import Folding, counts
+from dwlineage.resolve.folding import Folding
+from dwlineage.resolve.formulas import counts
 from dwlineage.resolve.mappings import united
 from dwlineage.resolve.relations import Field, Rows, union_of
 from dwlineage.resolve.repeats import Repeats

@@ -7,88 +7,18 @@ An unknown piece is written `${name}`, and a parameter of the routine `${:name}`
 import re
 from collections.abc import Hashable, Mapping
 
-from dwlineage.dialects import words
-from dwlineage.model import (
-    Action,
-    Declare,
-    Formula,
-    Generator,
-    Inner,
-    Item,
-    Name,
-    Operation,
-    Run,
-    Select,
-    Union,
-    Variable,
-)
+from dwlineage.model import Declare, Formula, Inner, Name, Operation, Variable
 from dwlineage.resolve.edits import Edit, parameters_in
 from dwlineage.resolve.flow import Assignment, Environment, Joined
-from dwlineage.resolve.lists import JOINING_LISTS, Lists, Lookup, Subscript, one_of
+from dwlineage.resolve.formulas import changes_each_turn
+from dwlineage.resolve.lists import Lists, Lookup, Subscript, one_of
 from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, hole
 from dwlineage.strings.readings import applied, readings
 from dwlineage.strings.sql import CHANGING_TEXT, FALSE, TRUE, called
 
 _LONGEST_VALUE = 100
 _HOLE = re.compile(r"\$\{(\w+)\}")
-_KEEPING = JOINING_LISTS | words(
-    "+ || concat concat_ws format if iff iif coalesce nvl isnull ifnull either list element"
-)
 _NAMELESS = {hole(name) for name in ("subquery", "column", "")}
-
-
-def formulas_of(query: object) -> dict[str, Formula] | None:
-    """How a query's columns are put together, where that is known: a list of names to loop over."""
-    if isinstance(query, Generator):
-        query = Select(query.columns)
-    if isinstance(query, Union):
-        arms = [formulas_of(branch) or {} for branch in query.branches]
-        if not all(len(arm) == len(arms[0]) > 0 for arm in arms):
-            return None
-        columns = zip(*(arm.values() for arm in arms), strict=True)
-        return {
-            name: Operation("either", column) for name, column in zip(arms[0], columns, strict=True)
-        }
-    if not isinstance(query, Select):
-        return None
-    source = query.sources[0] if len(query.sources) == 1 else None
-    inner = (formulas_of(source.rows) if source else None) or {}
-    if source and inner:
-        names = [*source.columns, *list(inner)[len(source.columns) :]]
-        inner = dict(zip(names, inner.values(), strict=False))
-    found: dict[str, Formula] = {}
-    for position, item in enumerate(query.items):
-        if isinstance(item, Item):
-            copied = "".join(item.value.copied[-1:])
-            formula = inner.get(copied, item.value.formula)
-            name = f"{item.name}{position}" if item.name in found else item.name
-            found[name] = hole(item.name) if formula is None else formula
-        elif not inner:
-            return None
-        else:
-            found |= inner
-    return found if any(formula != hole(name) for name, formula in found.items()) else None
-
-
-def plain_formula(action: Action | None) -> Formula | None:
-    """That of `x := value`."""
-    match action:
-        case Run(Select([Item(value=value)], ()), [_]):
-            return value.formula
-    return None
-
-
-def counts(formula: Formula | None) -> bool:
-    """As `i + 1` does."""
-    function, arguments = formula if isinstance(formula, Operation) else ("", ())
-    return function in ("+", "-") and any(
-        isinstance(it, str) and it.isdecimal() for it in arguments
-    )
-
-
-def _changes_each_turn(formula: Formula | None) -> bool:
-    """Does it count or cut, in a loop? A text that only grows shows its shape in one turn."""
-    return counts(formula) or (isinstance(formula, Operation) and formula.function not in _KEEPING)
 
 
 class Folding:
@@ -259,7 +189,7 @@ class Folding:
         if not assignment.is_filled:  # It comes round a loop.
             if isinstance(assignment.planned, str) and not (member or assignment.member):
                 return self._value(assignment.planned, {}, chooser)
-            return unknown if _changes_each_turn(assignment.planned) else None
+            return unknown if changes_each_turn(assignment.planned) else None
         if formulas is None:
             return self._held(unknown, assignment, member)
         if assignment in self._begun:
@@ -276,7 +206,7 @@ class Folding:
                 self._begun.add(assignment)
                 reads = self._reads
                 text = self._value(formula, assignment.environment or {}, chooser)
-                if assignment in self._circular and _changes_each_turn(formula):
+                if assignment in self._circular and changes_each_turn(formula):
                     text = one_of(assignment, [text, unknown])  # in the first turn, and later
                 self._folded[key] = self._held(text, assignment, member, reads == self._reads)
                 self._begun.discard(assignment)

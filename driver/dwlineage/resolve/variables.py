@@ -37,7 +37,8 @@ from dwlineage.resolve.flow import (
     is_many,
     narrowed,
 )
-from dwlineage.resolve.folding import Folding, formulas_of, plain_formula
+from dwlineage.resolve.folding import Folding
+from dwlineage.resolve.formulas import formulas_of, plain_formula
 from dwlineage.resolve.mappings import (
     DIRECT,
     Shape,
