@@ -11,8 +11,9 @@ from dwlineage.model import Declare, Formula, Inner, Name, Operation, Variable
 from dwlineage.resolve.edits import Edit, parameters_in
 from dwlineage.resolve.flow import Assignment, Environment, Joined
 from dwlineage.resolve.formulas import changes_each_turn
-from dwlineage.resolve.lists import Lists, Lookup, Subscript, one_of
+from dwlineage.resolve.lists import Lists, Lookup, Subscript
 from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, hole
+from dwlineage.strings.nulls import first_given, one_of
 from dwlineage.strings.readings import applied, readings
 from dwlineage.strings.sql import CHANGING_TEXT, FALSE, TRUE, called
 
@@ -92,9 +93,7 @@ class Folding:
                 return outcomes.get(test or EMPTY, unsure)
             return applied(lambda outcome: outcomes.get(outcome, unsure), test)
         if function in ("coalesce", "nvl", "isnull", "ifnull") and values:
-            is_known = values[0] and all(text.known for text in readings(values[0]).texts)
-            is_sure = is_known and not self._may_be_null(arguments[0], environment)
-            return values[0] if is_sure else one_of(id(formula), values)
+            return first_given(id(formula), values)
         result = self._called(formula, [value or EMPTY for value in values])
         if values[1:] and (lone := _HOLE.fullmatch(_short(result))):  # It stands for them all.
             for name in _HOLE.findall("".join(map(_short, values))):
@@ -113,10 +112,6 @@ class Folding:
     def _is_declared_text(self, formula: Formula) -> bool:
         declared = self._declared.get(formula.name[0]) if isinstance(formula, Variable) else None
         return bool(declared and declared.is_text)
-
-    def _may_be_null(self, formula: Formula, environment: Environment) -> bool:
-        found = self._lookup(formula.name, environment) if isinstance(formula, Variable) else None
-        return any(each.formulas == {} for each in (found[0] if found else ()))
 
     def _of_list(self, arguments: tuple[Formula, ...], environment: Environment) -> Built | None:
         """Its entries as one text, if the code spells them."""

@@ -25,7 +25,8 @@ def formulas_of(query: object) -> dict[str, Formula] | None:
         }
     if not isinstance(query, Select):
         return None
-    source = query.sources[0] if len(query.sources) == 1 else None
+    picks_rows = query.recipe and query.recipe.condition is not None  # A lookup tells which.
+    source = query.sources[0] if len(query.sources) == 1 and not picks_rows else None
     inner = (formulas_of(source.rows) if source else None) or {}
     if source and inner:
         names = [*source.columns, *list(inner)[len(source.columns) :]]

@@ -15,7 +15,8 @@ from dwlineage.dialects import words
 from dwlineage.model import Formula, Inner, Name, Operation, Variable
 from dwlineage.parse.formulas import ANY_ENTRY, list_in
 from dwlineage.resolve.flow import Assignment, Environment
-from dwlineage.strings.built import EMPTY, Built, either, hole
+from dwlineage.strings.built import EMPTY, Built, hole
+from dwlineage.strings.nulls import one_of
 from dwlineage.strings.readings import applied
 
 Lookup = Callable[[Name, Environment], tuple[tuple[Assignment, ...], Name] | None]
@@ -55,10 +56,6 @@ def looped_over(formula: Formula | None) -> Formula | None:
     if isinstance(formula, Operation) and formula.arguments[1:] == (ANY_ENTRY,):
         return formula.arguments[0]
     return formula
-
-
-def one_of(branch: Hashable, values: list[Built | None]) -> Built | None:
-    return either(branch, values) if any(values) else None
 
 
 @dataclass
