@@ -226,3 +226,11 @@ def test_a_file_may_grow_into_parts_and_shrink_again(product, cut):
         assert len(parts_of(product)) == count
         assert len(product.pairs()) == 20
         assert (f"dw.dbo.t.{changed}", "dw.dbo.v9.x") in product.pairs()
+
+
+def test_a_dump_that_a_script_restores_into_a_database_is_still_cut(product, cut):
+    views = "".join(f"CREATE VIEW v{n} AS SELECT a FROM t;\n" for n in range(5))
+    files = {"dump.sql": views, "restore.sh": "#!/bin/sh\nmysql shop < dump.sql\n"}
+    assert assert_same_in_parts(product, cut, files, dialect="mysql") > 1
+    product.load(files, dialect="mysql")
+    assert ("shop.t.a", "shop.v4.a") in product.pairs()

@@ -73,7 +73,7 @@ class _File:
 
     def _spans(self) -> Iterator[_Span]:
         """Those after one that has not been read rest on a guess."""
-        state, first = State(), 0
+        state, first = self.reader.first_state(), 0
         while first < len(self._stretches):
             keys: list[str] = []
             while True:

@@ -16,7 +16,7 @@ from dwlineage.load.file_context import clues_in, with_defaults, with_defaults_a
 from dwlineage.load.request import printable
 from dwlineage.load.scanned import Scanned, StoredParts
 from dwlineage.load.workers import Workers
-from dwlineage.records import Code, FileFacts, Piece
+from dwlineage.records import RUN_IN, Code, FileFacts, Piece
 from dwlineage.scan.decode import guessed_encoding, read_head
 from dwlineage.scan.detect import guess_dialect, likeliest
 from dwlineage.scan.secrets import without_secrets
@@ -109,7 +109,8 @@ def _scanned(listing: Listing, files: dict[str, FileFacts], file: str) -> Scanne
 def _is_large(listing: Listing, facts: FileFacts, file: str) -> bool:
     is_packed = file.endswith((".gz", ".dump", "toc.dat"))
     size = listing.size_of(file) * (8 if is_packed else 1)
-    return facts.format == "sql" and size >= LARGE_FILE and not facts.runs
+    is_read_once = len(facts.runs) <= 1 and all(run.keys() <= {RUN_IN} for run in facts.runs)
+    return facts.format == "sql" and size >= LARGE_FILE and is_read_once
 
 
 def _in_parts(

@@ -10,13 +10,14 @@ from dwlineage.load.request import Request, printable
 from dwlineage.model import Node
 from dwlineage.parse.pieces import parse_piece, text_of
 from dwlineage.parse.walking import steps_in
-from dwlineage.records import Code, Outcome, Piece, Session, UnitName, encode
+from dwlineage.records import RUN_IN, Code, Outcome, Piece, Session, UnitName, encode
 from dwlineage.resolve.ties import ties_of
 from dwlineage.resolve.unit import Unit
 from dwlineage.scan.lexer import UNCLOSED
 from dwlineage.scan.secrets import cleaned
 from dwlineage.scan.stretches import Stretch, stretches_of
 from dwlineage.scanners.shared.package import Package, Surroundings
+from dwlineage.scanners.sql import session_in
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Reader:
         """All else that decides how its text is read."""
         options = self.request.storable()
         return self.surroundings.dialect, options.database, self.schema, options.variables
+
+    def first_state(self) -> State:
+        [run] = self.surroundings.runs or [{}]
+        return State(session_in(run.get(RUN_IN, ""), DIALECTS[self.surroundings.dialect]))
 
     def size(self) -> int:
         return (self.surroundings.root / self.file).stat().st_size

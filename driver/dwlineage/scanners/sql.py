@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from dwlineage.dialects import DIALECTS
+from dwlineage.dialects import DIALECTS, Dialect
 from dwlineage.errors import UnreadableError
 from dwlineage.records import RUN_IN, Piece, Session
 from dwlineage.scan.lexer import mask
@@ -54,12 +54,11 @@ def _readings(package: Package, variables: Mapping[str, str]) -> list[list[Piece
         return [pieces]
 
 
-def _session(package: Package, database: str) -> Piece:
+def session_in(database: str, dialect: Dialect) -> Session:
     """A new one, in the database that the client is started in, if it is given any."""
-    dialect, name = DIALECTS[package.surroundings.dialect], database.lower()
+    name = database.lower()
     is_schema = dialect.syntax.use_names_schema or not dialect.has_databases
-    session = Session(path=(name,)) if name and is_schema else Session(name or None)
-    return Piece("", 1, dialect.name, package.file, session=session)
+    return Session(path=(name,)) if name and is_schema else Session(name or None)
 
 
 def scan(package: Package) -> None:
@@ -69,6 +68,8 @@ def scan(package: Package) -> None:
         for pieces in _readings(package, variables):
             if (reading := (variables.get(RUN_IN, ""), pieces)) not in done:
                 done.append(reading)
+    dialect = DIALECTS[package.surroundings.dialect]
     for number, (database, pieces) in enumerate(done):
         variant = [each._replace(is_variant=len(done) > 1) for each in pieces]
-        package.add([_session(package, database), *variant] if number or database else variant)
+        start = Piece("", 1, dialect.name, package.file, session=session_in(database, dialect))
+        package.add([start, *variant] if number or database else variant)
