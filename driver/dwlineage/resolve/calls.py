@@ -56,6 +56,7 @@ _ONE_ROW = ("json_tuple", "parse_url_tuple")
 _RESIZE = ("extend", "trim", "delete")  # methods of a collection
 _MAY_PASS_DATA_ON = re.compile(r"utl_|dbms_(?!sql\.)")  # `parse.dbms_sql` has read those that do.
 _SYSTEM = ("dbms_", "utl_", "xp_", "sys.", "sp_")
+_IN_SYSTEM_DATABASE = re.compile(r"(?:msdb|master)\.\w*\.sp_")
 
 
 def parameter_table(identity: str, position: int) -> Table:
@@ -180,7 +181,7 @@ class Calls:
         is_system = title.startswith(_SYSTEM) or call.name[-1].startswith("xp_")
         awaited = {self._awaits_output(each) for each in call.arguments if each.value.references}
         passes_data_on = _MAY_PASS_DATA_ON.match(title) and awaited == {True, False}
-        if (is_kept or True in awaited) and not is_system:
+        if (is_kept or True in awaited) and not (is_system or _IN_SYSTEM_DATABASE.match(title)):
             self.context.doubt(f"the procedure {title} is not defined in any source")
         elif passes_data_on or self._may_change_object(call):
             self.context.doubt(f"what {title} does with its arguments is not followed")
