@@ -12,12 +12,12 @@ from dwlineage.functions import METHODS
 from dwlineage.model import Name, Query
 from dwlineage.parse import grammar
 from dwlineage.parse.leftovers import leftovers_in, mark_of
-from dwlineage.parse.span import Span, quoted_key
+from dwlineage.parse.span import STRING, Span, quoted_key
 from dwlineage.parse.syntax import as_written
 from dwlineage.scan.lexer import unquote
 
 UNNAMED = "?column?"
-_STRING = re.compile(r"'[_\n]*'")
+_STRING = re.compile(STRING)
 _XML_METHODS = ("value", "query", "exist", "nodes", "modify", "tostring")
 _NAMED = (exp.Column, exp.Dot, exp.Table, exp.TableAlias, exp.DataType, exp.NextValueFor)
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Window, exp.Filter, exp.WithinGroup, exp.Bracket)

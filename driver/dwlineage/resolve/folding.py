@@ -4,7 +4,6 @@ An unknown piece is written `${name}`, and a parameter of the routine `${:name}`
 `${:name.field}`.
 """
 
-import re
 from collections.abc import Hashable, Mapping
 
 from dwlineage.model import Declare, Formula, Inner, Name, Operation, Variable
@@ -12,13 +11,12 @@ from dwlineage.resolve.edits import Edit, parameters_in
 from dwlineage.resolve.flow import Assignment, Environment, Joined
 from dwlineage.resolve.formulas import changes_each_turn
 from dwlineage.resolve.lists import Lists, Lookup, Subscript
-from dwlineage.strings.built import EMPTY, Built, TooLarge, concat, hole
+from dwlineage.strings.built import EMPTY, HOLE, Built, TooLarge, concat, hole
 from dwlineage.strings.nulls import first_given, one_of
 from dwlineage.strings.readings import applied, readings
 from dwlineage.strings.sql import CHANGING_TEXT, FALSE, TRUE, called
 
 _LONGEST_VALUE = 100
-_HOLE = re.compile(r"\$\{(\w+)\}")
 _NAMELESS = {hole(name) for name in ("subquery", "column", "")}
 
 
@@ -95,8 +93,8 @@ class Folding:
         if function in ("coalesce", "nvl", "isnull", "ifnull") and values:
             return first_given(id(formula), values)
         result = self._called(formula, [value or EMPTY for value in values])
-        if values[1:] and (lone := _HOLE.fullmatch(_short(result))):  # It stands for them all.
-            for name in _HOLE.findall("".join(map(_short, values))):
+        if values[1:] and (lone := HOLE.fullmatch(_short(result))):  # It stands for them all.
+            for name in HOLE.findall("".join(map(_short, values))):
                 if name in self.holders:
                     self.holders.setdefault(lone[1], {}).update(self.holders[name])
         return result
@@ -180,13 +178,12 @@ class Folding:
             chooser = assignment
         if is_given:
             return Built.at(f"${{:{'.'.join(filter(None, (assignment.name, member)))}}}")
-        unknown = Built.at(hole(member or assignment.name))
         if not assignment.is_filled:  # It comes round a loop.
             if isinstance(assignment.planned, str) and not (member or assignment.member):
                 return self._value(assignment.planned, {}, chooser)
-            return unknown if changes_each_turn(assignment.planned) else None
+            return _unknown(assignment, member) if changes_each_turn(assignment.planned) else None
         if formulas is None:
-            return self._held(unknown, assignment, member)
+            return self._held(_unknown(assignment, member), assignment, member)
         if assignment in self._begun:
             self._circular.add(assignment)
         key = assignment, member, chooser
@@ -202,7 +199,8 @@ class Folding:
                 reads = self._reads
                 text = self._value(formula, assignment.environment or {}, chooser)
                 if assignment in self._circular and changes_each_turn(formula):
-                    text = one_of(assignment, [text, unknown])  # in the first turn, and later
+                    # in the first turn, and later
+                    text = one_of(assignment, [text, _unknown(assignment, member)])
                 self._folded[key] = self._held(text, assignment, member, reads == self._reads)
                 self._begun.discard(assignment)
         return self._folded[key]
@@ -215,10 +213,14 @@ class Folding:
         is_taken = is_new and value[2:-1] in self.holders  # by a like column of another query
         if value in _NAMELESS or is_taken:
             text = Built.at(value := hole(member or assignment.name))
-        for name in () if " " in value else _HOLE.findall(value):
+        for name in () if " " in value else HOLE.findall(value):
             if name not in self.holders or value == hole(name):
                 self.holders.setdefault(name, {})[assignment, member] = None
         return text
+
+
+def _unknown(assignment: Assignment, member: str | None) -> Built:
+    return Built.at(hole(member or assignment.name))
 
 
 def _short(text: Built | None) -> str:
